@@ -1,0 +1,159 @@
+//! The one trait that every engine implements.
+
+use std::collections::BTreeMap;
+
+use crate::{Cancelled, Context, Parameter, Parameters, Problem};
+
+/// What engines must agree on: a count or a score. Wide enough that no count overflows.
+pub type Answer = i128;
+
+/// One way to answer the instances of the problem `P`.
+///
+/// Work has two phases, and only the second is timed. Every repetition prepares afresh, so nothing
+/// learned in one run can help the next.
+pub trait Engine<P: Problem>: Send + Sync + 'static {
+    /// What [`prepare`](Self::prepare) hands to [`solve`](Self::solve).
+    type Prepared: Send + 'static;
+
+    /// The engine's name, idea and traits.
+    fn describe(&self) -> Description;
+
+    /// Allocates and clears what the search needs, but computes nothing.
+    ///
+    /// # Errors
+    /// Refuses an instance or a parameter that is beyond the engine, saying what would work.
+    fn prepare(
+        &self,
+        instance: &P::Instance,
+        parameters: &Parameters,
+        context: &Context,
+    ) -> Result<Self::Prepared, Refusal>;
+
+    /// Answers the instance. `prepared` is borrowed so that freeing it is not timed.
+    ///
+    /// # Errors
+    /// Returns [`Cancelled`] promptly once the context is cancelled.
+    fn solve(
+        &self,
+        prepared: &mut Self::Prepared,
+        context: &Context,
+    ) -> Result<Outcome<P::Witness>, Cancelled>;
+}
+
+/// How an engine describes itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Description {
+    /// The name that selects it.
+    pub name: &'static str,
+    /// Its one idea, in a line.
+    pub idea: &'static str,
+    /// The rung that it adds the idea to.
+    pub builds_on: Option<&'static str>,
+    /// Settings that change its speed, never its answer.
+    pub parameters: Vec<Parameter>,
+    /// Whether it uses more than one thread.
+    pub parallel: bool,
+    /// Whether its node count repeats exactly on several threads. On one thread it always must.
+    pub deterministic: bool,
+    /// False for a search that is selective on purpose: its error is reported, not failed.
+    pub exact: bool,
+    /// What it counts as a node, where that differs from [`Problem::NODE`].
+    pub node: Option<&'static str>,
+}
+
+impl Description {
+    /// Describes a serial, deterministic and exact engine without parameters.
+    pub fn new(name: &'static str, idea: &'static str) -> Self {
+        Self {
+            name,
+            idea,
+            builds_on: None,
+            parameters: Vec::new(),
+            parallel: false,
+            deterministic: true,
+            exact: true,
+            node: None,
+        }
+    }
+
+    /// Names the rung below.
+    pub fn builds_on(mut self, rung: &'static str) -> Self {
+        self.builds_on = Some(rung);
+        self
+    }
+
+    /// Declares a parameter.
+    pub fn parameter(mut self, parameter: Parameter) -> Self {
+        self.parameters.push(parameter);
+        self
+    }
+
+    /// Marks the engine as using the context's threads.
+    pub fn parallel(mut self) -> Self {
+        self.parallel = true;
+        self
+    }
+
+    /// Marks the node count as depending on how threads interleave.
+    pub fn nondeterministic(mut self) -> Self {
+        self.deterministic = false;
+        self
+    }
+
+    /// Marks the engine as selective on purpose.
+    pub fn inexact(mut self) -> Self {
+        self.exact = false;
+        self
+    }
+
+    /// Says what the engine counts in place of the problem's nodes.
+    pub fn counts(mut self, node: &'static str) -> Self {
+        self.node = Some(node);
+        self
+    }
+}
+
+/// What an engine found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outcome<W> {
+    /// The count or the score.
+    pub answer: Answer,
+    /// How much searching it took.
+    pub nodes: u64,
+    /// Evidence for the answer, such as a move, which the problem checks outside the timing.
+    pub witness: W,
+    /// Any counters of the engine's own.
+    pub counters: BTreeMap<&'static str, u64>,
+}
+
+impl<W> Outcome<W> {
+    /// An outcome without counters.
+    pub fn new(answer: impl Into<Answer>, nodes: u64, witness: W) -> Self {
+        Self {
+            answer: answer.into(),
+            nodes,
+            witness,
+            counters: BTreeMap::new(),
+        }
+    }
+
+    /// Adds a counter.
+    pub fn counter(mut self, name: &'static str, value: u64) -> Self {
+        self.counters.insert(name, value);
+        self
+    }
+}
+
+/// Why work was not started: one line that names the cause and what would work.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Refusal(String);
+
+impl Refusal {
+    /// A refusal for the given reason.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self(reason.into())
+    }
+}

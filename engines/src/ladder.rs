@@ -1,0 +1,169 @@
+//! A problem's engines, chosen by name. Dispatch is dynamic once a run, never per node.
+
+use std::sync::Arc;
+
+use crate::{
+    Cancelled, Context, Description, Engine, Outcome, Parameters, Problem, Refusal, unknown_word,
+};
+
+/// The engines of one problem, from the plainest up.
+pub struct Ladder<P: Problem> {
+    rungs: Vec<Arc<dyn Rung<P>>>,
+}
+
+impl<P: Problem> Ladder<P> {
+    /// A ladder without rungs.
+    pub fn new() -> Self {
+        Self { rungs: Vec::new() }
+    }
+
+    /// Adds an engine on top.
+    ///
+    /// # Panics
+    /// If the name is taken: results would be filed under another engine.
+    pub fn with(mut self, engine: impl Engine<P>) -> Self {
+        let name = engine.describe().name;
+        assert!(
+            self.engines().all(|rung| rung.name != name),
+            "{} already has an engine named `{name}`",
+            P::NAME
+        );
+        self.rungs.push(Arc::new(engine));
+        self
+    }
+
+    /// Describes each engine, from the plainest up.
+    pub fn engines(&self) -> impl Iterator<Item = Description> + '_ {
+        self.rungs.iter().map(|rung| rung.description())
+    }
+
+    /// Picks an engine by `NAME[:key=value,...]`.
+    ///
+    /// # Errors
+    /// The name or a key is unknown.
+    pub fn select(&self, choice: &str) -> Result<Selected<P>, Refusal> {
+        let (name, settings) = choice.split_once(':').unwrap_or((choice, ""));
+        let name = name.trim();
+        let Some(rung) = self
+            .rungs
+            .iter()
+            .find(|rung| rung.description().name == name)
+        else {
+            let names: Vec<&str> = self.engines().map(|engine| engine.name).collect();
+            let kind = format!("{} engine", P::NAME);
+            return Err(Refusal::new(unknown_word(&kind, name, &names)));
+        };
+        let description = rung.description();
+        let parameters = Parameters::parse(settings, &description.parameters)
+            .map_err(|refusal| Refusal::new(format!("{name}: {refusal}")))?;
+        Ok(Selected {
+            rung: Arc::clone(rung),
+            choice: choice.trim().to_owned(),
+            description,
+            parameters,
+        })
+    }
+
+    /// Picks `choice`, or without one the fastest engine for `instance`.
+    ///
+    /// # Errors
+    /// As for [`select`](Self::select).
+    pub fn select_for(
+        &self,
+        choice: Option<&str>,
+        instance: &P::Instance,
+    ) -> Result<Selected<P>, Refusal> {
+        let top = || self.engines().last().map_or("", |engine| engine.name);
+        self.select(choice.unwrap_or_else(|| P::default_engine(instance).unwrap_or_else(top)))
+    }
+}
+
+impl<P: Problem> Default for Ladder<P> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// An engine with its parameters set.
+pub struct Selected<P: Problem> {
+    rung: Arc<dyn Rung<P>>,
+    choice: String,
+    description: Description,
+    parameters: Parameters,
+}
+
+impl<P: Problem> Selected<P> {
+    /// The name and parameters as they were written.
+    pub fn choice(&self) -> &str {
+        &self.choice
+    }
+
+    /// The engine's description.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// Runs the phase that is not timed.
+    ///
+    /// # Errors
+    /// The engine's refusal, under its name.
+    pub fn prepare(&self, instance: &P::Instance, context: &Context) -> Result<Job<P>, Refusal> {
+        Arc::clone(&self.rung)
+            .job(instance, &self.parameters, context)
+            .map_err(|refusal| Refusal::new(format!("{}: {refusal}", self.description.name)))
+    }
+}
+
+/// An engine that is ready to answer one instance. Dropping it frees what was prepared.
+pub struct Job<P: Problem> {
+    solve: Box<Solve<P>>,
+    spent: bool,
+}
+
+type Solve<P> = dyn FnMut(&Context) -> Result<Outcome<<P as Problem>::Witness>, Cancelled> + Send;
+
+impl<P: Problem> Job<P> {
+    /// Runs the timed phase.
+    ///
+    /// # Errors
+    /// The context was cancelled.
+    ///
+    /// # Panics
+    /// If called twice: the second call would time a warm table.
+    pub fn solve(&mut self, context: &Context) -> Result<Outcome<P::Witness>, Cancelled> {
+        assert!(!self.spent, "a job is solved once; prepare it afresh");
+        self.spent = true;
+        (self.solve)(context)
+    }
+}
+
+/// An [`Engine`] without its `Prepared` type.
+trait Rung<P: Problem>: Send + Sync {
+    fn description(&self) -> Description;
+
+    fn job(
+        self: Arc<Self>,
+        instance: &P::Instance,
+        parameters: &Parameters,
+        context: &Context,
+    ) -> Result<Job<P>, Refusal>;
+}
+
+impl<P: Problem, E: Engine<P>> Rung<P> for E {
+    fn description(&self) -> Description {
+        self.describe()
+    }
+
+    fn job(
+        self: Arc<Self>,
+        instance: &P::Instance,
+        parameters: &Parameters,
+        context: &Context,
+    ) -> Result<Job<P>, Refusal> {
+        let mut prepared = self.prepare(instance, parameters, context)?;
+        Ok(Job {
+            solve: Box::new(move |context| self.solve(&mut prepared, context)),
+            spent: false,
+        })
+    }
+}

@@ -1,0 +1,24 @@
+//! Interchangeable search engines behind one trait.
+//!
+//! A [`Problem`] says what an instance is. An [`Engine`] answers instances of one problem. A
+//! [`Ladder`] holds a problem's engines, each adding one idea to an earlier one. This crate opens
+//! no file and prints nothing.
+
+mod context;
+pub mod cpu;
+mod engine;
+mod ladder;
+pub mod othello;
+mod parameters;
+mod problem;
+pub mod queens;
+mod spelling;
+mod trace;
+
+pub use context::{Cancel, Cancelled, Context, MAX_THREADS, Progress};
+pub use engine::{Answer, Description, Engine, Outcome, Refusal};
+pub use ladder::{Job, Ladder, Selected};
+pub use parameters::{Parameter, Parameters};
+pub use problem::{BadInstance, Case, Files, NoFiles, Problem, Spec};
+pub use spelling::unknown_word;
+pub use trace::{Span, Trace};

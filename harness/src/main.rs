@@ -1,0 +1,3 @@
+//! The `searchbench` command.
+
+fn main() {}
