@@ -2,7 +2,12 @@
 
 mod notation;
 mod position;
+mod problems;
 mod square;
 
 pub use position::{BadSize, IllegalMove, Position};
+pub use problems::{
+    Eval, Game, GameInstance, Goal, Line, MAX_DEPTH, Perft, PerftInstance, Search, SearchInstance,
+    Solve, SolveInstance, Transcript,
+};
 pub use square::{BadMove, Color, MAX_SIZE, Move, Square};

@@ -1,0 +1,101 @@
+//! A whole game of an engine against itself.
+
+use serde::{Deserialize, Serialize};
+
+use super::entry::{Entry, Key};
+use super::line::{replay, score_from};
+use super::{Eval, awkward, position_placeholders};
+use crate::othello::{Move, Position};
+use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
+
+/// The final score, for the side that moves first, of a game in which both sides search to the same
+/// depth and play the first best move from a1 on.
+#[derive(Clone, Copy, Debug)]
+pub struct Game;
+
+/// A game to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameInstance {
+    /// Where the game starts.
+    pub position: Position,
+    /// How deep each move is searched; at least 1.
+    pub depth: u32,
+    /// What a leaf is worth.
+    pub eval: Eval,
+}
+
+impl GameInstance {
+    /// A game from `position`.
+    pub fn new(position: Position, depth: u32, eval: Eval) -> Self {
+        Self {
+            position,
+            depth,
+            eval,
+        }
+    }
+}
+
+/// The moves of a game.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Transcript {
+    /// Every move in turn, passes included.
+    pub moves: Vec<Move>,
+}
+
+impl Transcript {
+    /// A transcript of `moves`.
+    pub fn new(moves: Vec<Move>) -> Self {
+        Self { moves }
+    }
+}
+
+impl Problem for Game {
+    const NAME: &'static str = "othello-game";
+    const ABOUT: &'static str = "play a whole Othello game against oneself at a fixed depth";
+    const NODE: &'static str = "positions entered";
+    const SIZE: &'static str = "depth";
+
+    type Instance = GameInstance;
+    type Witness = Transcript;
+
+    fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<GameInstance>>, BadInstance> {
+        let entry = Entry::read(spec, Key::Depth, &[Key::Depth, Key::Eval])?;
+        let cases = entry.at_each_depth(files, |position, depth| {
+            (GameInstance::new(position, depth, entry.eval()), None)
+        })?;
+        if cases.iter().any(|case| case.instance.depth == 0) {
+            return Err(BadInstance::new("depth 0 chooses no move; use 1 or more"));
+        }
+        Ok(cases)
+    }
+
+    fn size(instance: &GameInstance) -> Option<u64> {
+        Some(instance.depth.into())
+    }
+
+    fn check(instance: &GameInstance, answer: Answer, game: &Transcript) -> Result<(), String> {
+        let end = replay(&instance.position, &game.moves)
+            .map_err(|why| format!("in the transcript, {why}"))?;
+        if !end.is_over() {
+            return Err("the transcript stops before the game is over".to_owned());
+        }
+        match score_from(&instance.position, &end) {
+            score if Answer::from(score) == answer => Ok(()),
+            score => Err(format!("the transcript ends in {score}, not {answer}")),
+        }
+    }
+
+    fn awkward_cases() -> Vec<Case<GameInstance>> {
+        let case = |(label, position, depth)| {
+            Case::new(label, GameInstance::new(position, depth, Eval::Classic))
+        };
+        awkward::at_depths(&[1, 2]).map(case).collect()
+    }
+
+    fn placeholders(instance: &GameInstance) -> Vec<(&'static str, String)> {
+        let mut values = position_placeholders(&instance.position);
+        values.push(("depth", instance.depth.to_string()));
+        values.push(("eval", instance.eval.to_string()));
+        values
+    }
+}
