@@ -1,1 +1,16 @@
-//! The benchmark harness.
+//! A benchmark harness for search engines: checked answers, paired timings, CI gates and charts.
+//!
+//! Hand [`main`] a [`Registry`] with your engines in it, and your binary has the whole
+//! `searchbench` command line.
+#![allow(dead_code, unused_imports, unused_macros)] // TODO: remove once every command has landed
+
+mod cli;
+mod record;
+mod registry;
+
+pub use cli::main;
+pub use registry::Registry;
+pub use searchbench_engines::{
+    Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Outcome,
+    Parameter, Parameters, Problem, Refusal, Spec, othello, queens,
+};

@@ -1,3 +1,5 @@
 //! The `searchbench` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    searchbench::main(searchbench::Registry::builtin())
+}

@@ -1,0 +1,117 @@
+//! `run.json`: all that a report needs beside the samples.
+
+use searchbench_engines::Answer;
+use serde::{Deserialize, Serialize};
+
+use super::Target;
+
+/// The version of a results folder's format.
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+/// What was run, where, and by which build.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct RunInfo {
+    pub format_version: u32,
+    pub suite: SuiteInfo,
+    /// Decides the order of the samples in each round.
+    pub seed: u64,
+    /// The command that repeats the run, quoted for a shell.
+    pub command: String,
+    /// In RFC 3339 form, UTC.
+    pub started: String,
+    pub machine: Machine,
+    pub build: Build,
+    /// What this system could not do or measure, a sentence each.
+    pub notes: Vec<String>,
+}
+
+/// A suite after expansion and filtering.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct SuiteInfo {
+    pub name: String,
+    /// Changes with anything that changes what is measured.
+    pub fingerprint: String,
+    pub benchmarks: Vec<BenchmarkInfo>,
+    pub targets: Vec<Target>,
+}
+
+/// Engines that are compared on the same instances.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct BenchmarkInfo {
+    pub name: String,
+    pub problem: String,
+    /// The title of the axis that [`InstanceInfo::size`] lies on.
+    pub size_title: String,
+    /// The engine that ratios are taken against: the suite's choice, or else the first.
+    pub relative_to: String,
+    pub rounds: u32,
+    pub timeout_seconds: f64,
+    /// For parallel engines. Serial ones run on one thread only.
+    pub threads: Vec<usize>,
+    pub instances: Vec<InstanceInfo>,
+    pub engines: Vec<EngineInfo>,
+}
+
+/// An instance, spelled out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct InstanceInfo {
+    /// Unique in its benchmark.
+    pub label: String,
+    pub size: Option<u64>,
+    pub known: Option<Answer>,
+    /// As the engines receive it.
+    pub value: serde_json::Value,
+}
+
+/// An engine with its parameters.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct EngineInfo {
+    /// As in `samples.csv`.
+    pub name: String,
+    pub idea: String,
+    pub builds_on: Option<String>,
+    pub parallel: bool,
+    /// Whether the node count repeats on several threads.
+    pub deterministic: bool,
+    pub exact: bool,
+    /// What it counts. Counts of different things do not compare.
+    pub node: String,
+    /// Set for an outside program.
+    pub command: Option<Vec<String>>,
+}
+
+/// The computer that took the samples.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Machine {
+    pub cpu: String,
+    pub arch: String,
+    pub os: String,
+    pub logical_cpus: usize,
+    pub physical_cores: Option<usize>,
+    /// How many CPUs the harness was allowed to use.
+    pub usable_cpus: usize,
+    /// The CPUs that samples may be pinned to, grouped by physical core. Empty without pinning.
+    pub topology: Vec<Vec<usize>>,
+    /// What the fast paths ran on: `avx2` or `portable`.
+    pub instruction_set: String,
+}
+
+/// The binary that took the samples.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Build {
+    pub version: String,
+    pub compiler: String,
+    /// `release` or `debug`.
+    pub profile: String,
+    pub target: String,
+    pub revision: Option<String>,
+    /// A hash of the executable.
+    pub fingerprint: String,
+}

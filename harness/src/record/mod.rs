@@ -1,0 +1,20 @@
+//! A results folder: what it holds, and how it is written and read.
+
+mod info;
+mod sample;
+mod target;
+
+pub(crate) use info::{
+    BenchmarkInfo, Build, EngineInfo, FORMAT_VERSION, InstanceInfo, Machine, RunInfo, SuiteInfo,
+};
+pub(crate) use sample::{Ceiling, Checked, Sample, Status, Timing, TraceRow};
+pub(crate) use target::{Limit, Target};
+
+/// Holds [`RunInfo`].
+pub(crate) const RUN_FILE: &str = "run.json";
+/// Holds [`Sample`]s.
+pub(crate) const SAMPLES_FILE: &str = "samples.csv";
+/// Holds [`Ceiling`]s; absent if no case ran on several threads.
+pub(crate) const CEILING_FILE: &str = "ceiling.csv";
+/// Holds [`TraceRow`]s; absent if no case was traced.
+pub(crate) const TRACE_FILE: &str = "trace.csv";
