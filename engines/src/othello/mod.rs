@@ -1,5 +1,6 @@
 //! Othello: the rules, the formats, and engines for perft, search, solving and self-play.
 
+mod bitboard;
 mod notation;
 mod position;
 mod problems;
