@@ -7,6 +7,7 @@
 mod cli;
 mod record;
 mod registry;
+mod stats;
 
 pub use cli::main;
 pub use registry::Registry;

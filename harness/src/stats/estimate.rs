@@ -1,0 +1,92 @@
+//! A figure with its uncertainty.
+
+use std::cmp::Ordering;
+
+/// Differences smaller than this share are never called real, however steady the samples are.
+const FLOOR: f64 = 0.01;
+
+/// The bounds of a 95% confidence interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Interval {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+}
+
+/// A figure, with an interval if there was more than one sample of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Estimate {
+    pub(crate) value: f64,
+    pub(crate) interval: Option<Interval>,
+}
+
+impl Estimate {
+    /// A figure from one sample, whose uncertainty is unknown.
+    pub(crate) fn bare(value: f64) -> Self {
+        let interval = None;
+        Self { value, interval }
+    }
+
+    /// A figure that is free of noise.
+    pub(crate) fn exact(value: f64) -> Self {
+        Self::between(value, value, value)
+    }
+
+    pub(crate) fn between(low: f64, value: f64, high: f64) -> Self {
+        let interval = Some(Interval { low, high });
+        Self { value, interval }
+    }
+
+    /// The lower bound, or the figure itself where there is no interval.
+    pub(crate) fn low(self) -> f64 {
+        self.interval.map_or(self.value, |interval| interval.low)
+    }
+
+    /// The upper bound, or the figure itself where there is no interval.
+    pub(crate) fn high(self) -> f64 {
+        self.interval.map_or(self.value, |interval| interval.high)
+    }
+
+    /// Applies a rising or falling function to the figure and its bounds.
+    pub(crate) fn map(self, monotonic: impl Fn(f64) -> f64) -> Self {
+        let interval = self.interval.map(|Interval { low, high }| {
+            let (a, b) = (monotonic(low), monotonic(high));
+            Interval {
+                low: a.min(b),
+                high: a.max(b),
+            }
+        });
+        let value = monotonic(self.value);
+        Self { value, interval }
+    }
+
+    /// Where a ratio lies against 1. `Equal` means that it cannot be told from 1.
+    pub(crate) fn against_one(self) -> Ordering {
+        if self.low() > 1.0 && self.value > 1.0 + FLOOR {
+            Ordering::Greater
+        } else if self.high() < 1.0 && self.value < 1.0 / (1.0 + FLOOR) {
+            Ordering::Less
+        } else {
+            Ordering::Equal
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ratio_differs_from_one_only_beyond_its_interval_and_the_floor() {
+        let order = |low, value, high| Estimate::between(low, value, high).against_one();
+        assert_eq!(order(1.05, 1.1, 1.2), Ordering::Greater);
+        assert_eq!(order(0.7, 0.8, 0.99), Ordering::Less);
+        assert_eq!(order(0.99, 1.5, 2.0), Ordering::Equal);
+        assert_eq!(order(1.001, 1.002, 1.003), Ordering::Equal);
+    }
+
+    #[test]
+    fn a_falling_function_swaps_the_bounds() {
+        let inverse = Estimate::between(1.0, 2.0, 4.0).map(f64::recip);
+        assert_eq!(inverse, Estimate::between(0.25, 0.5, 1.0));
+    }
+}

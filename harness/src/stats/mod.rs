@@ -1,0 +1,14 @@
+//! Statistics on plain numbers. Nothing here reads a clock or knows what was measured.
+//!
+//! Every interval is two-sided, at 95%.
+
+mod estimate;
+mod mean;
+mod median;
+mod student;
+
+pub(crate) use estimate::{Estimate, Interval};
+pub(crate) use mean::geometric_mean;
+pub(crate) use median::{
+    median, median_estimate, paired_ratio, quantile, ratio_of_medians, sorted,
+};
