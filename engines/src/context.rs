@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::{Refusal, Trace};
+use crate::{Ledger, Refusal, Trace};
 
 /// The most threads that a context may have.
 pub const MAX_THREADS: usize = 1024;
@@ -20,6 +20,7 @@ pub struct Context {
     cancel: Cancel,
     progress: Progress,
     trace: Option<Trace>,
+    ledger: Option<Arc<dyn Ledger>>,
 }
 
 impl Context {
@@ -42,6 +43,7 @@ impl Context {
             cancel: Cancel::default(),
             progress: Progress::default(),
             trace: None,
+            ledger: None,
         })
     }
 
@@ -59,6 +61,18 @@ impl Context {
             trace: Some(trace),
             ..self.clone()
         }
+    }
+
+    /// The same workers, doing only those tasks of a divisible count that `ledger` asks for.
+    pub fn with_ledger(&self, ledger: Arc<dyn Ledger>) -> Self {
+        Self {
+            ledger: Some(ledger),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn ledger(&self) -> Option<&dyn Ledger> {
+        self.ledger.as_deref()
     }
 
     /// How many workers there are.

@@ -1,1 +1,36 @@
-//! N-Queens.
+//! N-Queens: in how many ways can N queens stand on an N by N board, none attacking another?
+//!
+//! ```
+//! use searchbench_engines::Context;
+//! use searchbench_engines::queens::{Queens, QueensInstance};
+//!
+//! let (instance, context) = (QueensInstance::new(8)?, Context::new(2)?);
+//! let engine = Queens::ladder().select_for(None, &instance)?;
+//! assert_eq!(engine.prepare(&instance, &context)?.solve(&context)?.answer, 92);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod attacks;
+mod bitboard;
+mod instance;
+mod known;
+mod naive;
+mod problem;
+mod root_split;
+mod square;
+
+pub use instance::{MAX_N, QueensInstance};
+pub use problem::Queens;
+pub use square::Square;
+
+use crate::Ladder;
+
+impl Queens {
+    /// The engines, from the plainest up.
+    pub fn ladder() -> Ladder<Self> {
+        Ladder::new()
+            .with(naive::Naive)
+            .with(bitboard::Bitboard)
+            .with(root_split::RootSplit)
+    }
+}
