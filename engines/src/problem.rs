@@ -126,6 +126,9 @@ pub trait Files {
     /// # Errors
     /// Whatever the system reports.
     fn open(&self, path: &str) -> io::Result<Box<dyn BufRead>>;
+
+    /// Takes a remark for the user, such as which records of a file were left out.
+    fn note(&self, _remark: &str) {}
 }
 
 /// [`Files`] for entries that name none.

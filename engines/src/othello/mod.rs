@@ -1,11 +1,14 @@
 //! Othello: the rules, the formats, and engines for perft, search, solving and self-play.
 
 mod bitboard;
+pub mod formats;
+mod generate;
 mod notation;
 mod position;
 mod problems;
 mod square;
 
+pub use generate::Generator;
 pub use position::{BadSize, IllegalMove, Position};
 pub use problems::{
     Eval, Game, GameInstance, Goal, Line, MAX_DEPTH, Perft, PerftInstance, Search, SearchInstance,

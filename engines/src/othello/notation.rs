@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+use super::formats::{Malformed, Record};
 use super::{Color, Position};
 
 /// The squares a1, b1 ... in `X`, `O` and `-`, a space, and the side to move.
@@ -28,27 +29,15 @@ impl fmt::Debug for Position {
     }
 }
 
-/// Reads what `Display` writes.
+/// Reads the squares a1, b1 ... of a board of any size, then the side to move.
+///
+/// Black is `X`, `x`, `*`, `B`, `b` or `●`; White is `O`, `o`, `W`, `w` or `○`; an empty square is
+/// `-`, `.` or `□`. Spaces or line ends may split the rows. A diagram or an OBF line reads too.
 impl std::str::FromStr for Position {
-    type Err = String;
+    type Err = Malformed;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let disc = |letter: u8| match letter {
-            b'X' => Some(Color::Black),
-            b'O' => Some(Color::White),
-            _ => None,
-        };
-        let (squares, side) = text.split_once(' ').ok_or("no side to move")?;
-        let side = side
-            .bytes()
-            .next()
-            .and_then(disc)
-            .ok_or("no side to move")?;
-        let mut letters = squares.bytes();
-        Self::from_fn(squares.len().isqrt(), side, |_| {
-            letters.next().and_then(disc)
-        })
-        .map_err(|error| error.to_string())
+    fn from_str(text: &str) -> Result<Self, Malformed> {
+        text.parse().map(|record: Record| *record.position())
     }
 }
 

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Key};
+use super::entry::Entry;
 use super::line::{replay, score_from};
+use super::roots::at_depths;
 use super::{Eval, awkward, position_placeholders};
 use crate::othello::{Move, Position};
 use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
@@ -59,14 +60,14 @@ impl Problem for Game {
     type Witness = Transcript;
 
     fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<GameInstance>>, BadInstance> {
-        let entry = Entry::read(spec, Key::Depth, &[Key::Depth, Key::Eval])?;
-        let cases = entry.at_each_depth(files, |position, depth| {
-            (GameInstance::new(position, depth, entry.eval()), None)
-        })?;
-        if cases.iter().any(|case| case.instance.depth == 0) {
+        let entry = Entry::read(spec, &["depth", "eval"])?;
+        if entry.depths()?.contains(&0) {
             return Err(BadInstance::new("depth 0 chooses no move; use 1 or more"));
         }
-        Ok(cases)
+        let eval = entry.eval()?;
+        let case =
+            |(label, position, depth)| Case::new(label, GameInstance::new(position, depth, eval));
+        Ok(at_depths(&entry, files)?.into_iter().map(case).collect())
     }
 
     fn size(instance: &GameInstance) -> Option<u64> {

@@ -6,6 +6,7 @@ mod eval;
 mod game;
 mod line;
 mod perft;
+mod roots;
 mod search;
 mod solve;
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Key};
+use super::entry::Entry;
+use super::roots::at_depths;
 use super::{awkward, position_placeholders};
 use crate::othello::Position;
 use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
@@ -59,6 +60,11 @@ const FROM_START_4: &[u64] = &[
     60_060, 60_060, 60_060, 60_060,
 ];
 
+fn case((label, position, depth): (String, Position, u32)) -> Case<PerftInstance> {
+    let instance = PerftInstance::new(position, depth);
+    Case::new(label, instance).known(instance.known())
+}
+
 impl Problem for Perft {
     const NAME: &'static str = "othello-perft";
     const ABOUT: &'static str = "count the leaves of the Othello game tree to a depth";
@@ -69,11 +75,8 @@ impl Problem for Perft {
     type Witness = ();
 
     fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<PerftInstance>>, BadInstance> {
-        let entry = Entry::read(spec, Key::Depth, &[Key::Depth])?;
-        entry.at_each_depth(files, |position, depth| {
-            let instance = PerftInstance::new(position, depth);
-            (instance, instance.known())
-        })
+        let roots = at_depths(&Entry::read(spec, &["depth"])?, files)?;
+        Ok(roots.into_iter().map(case).collect())
     }
 
     fn size(instance: &PerftInstance) -> Option<u64> {
@@ -81,10 +84,6 @@ impl Problem for Perft {
     }
 
     fn awkward_cases() -> Vec<Case<PerftInstance>> {
-        let case = |(label, position, depth)| {
-            let instance = PerftInstance::new(position, depth);
-            Case::new(label, instance).known(instance.known())
-        };
         awkward::at_depths(&[0, 1, 2, 4]).map(case).collect()
     }
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Key};
+use super::entry::Entry;
+use super::roots::at_depths;
 use super::{Eval, Line, awkward, position_placeholders};
 use crate::othello::{Move, Position};
 use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
@@ -58,10 +59,11 @@ impl Problem for Search {
     type Witness = Line;
 
     fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<SearchInstance>>, BadInstance> {
-        let entry = Entry::read(spec, Key::Depth, &[Key::Depth, Key::Eval])?;
-        entry.at_each_depth(files, |position, depth| {
-            (SearchInstance::new(position, depth, entry.eval()), None)
-        })
+        let entry = Entry::read(spec, &["depth", "eval"])?;
+        let eval = entry.eval()?;
+        let case =
+            |(label, position, depth)| Case::new(label, SearchInstance::new(position, depth, eval));
+        Ok(at_depths(&entry, files)?.into_iter().map(case).collect())
     }
 
     fn size(instance: &SearchInstance) -> Option<u64> {

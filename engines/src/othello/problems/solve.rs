@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::entry::{Entry, Key};
+use super::entry::Entry;
 use super::line::score_from;
+use super::roots::roots;
 use super::{Line, awkward, position_placeholders};
 use crate::othello::Position;
 use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
@@ -79,9 +80,10 @@ impl Problem for Solve {
     type Witness = Line;
 
     fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<SolveInstance>>, BadInstance> {
-        let entry = Entry::read(spec, Key::Empties, &[Key::Goal])?;
-        let roots = entry.roots(files)?.into_iter();
-        let cases = roots.map(|root| case(root.label, root.position, entry.goal(), root.score));
+        let entry = Entry::read(spec, &["goal"])?;
+        let goal = entry.goal()?;
+        let roots = roots(&entry, files)?.into_iter();
+        let cases = roots.map(|root| case(root.label, root.position, goal, root.score));
         Ok(cases.collect())
     }
 
