@@ -5,9 +5,12 @@
 #![allow(dead_code, unused_imports, unused_macros)] // TODO: remove once every command has landed
 
 mod cli;
+mod escape;
 mod record;
 mod registry;
 mod stats;
+mod summary;
+mod units;
 
 pub use cli::main;
 pub use registry::Registry;

@@ -1,6 +1,7 @@
 //! A results folder: what it holds, and how it is written and read.
 
 mod info;
+pub(crate) mod read;
 mod sample;
 mod target;
 

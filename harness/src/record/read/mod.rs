@@ -1,0 +1,56 @@
+//! Reading a results folder, also after its files went through a spreadsheet or an editor.
+//!
+//! Rows are handed over one by one, so that no file has to fit in memory.
+
+mod number;
+mod rows;
+mod sheet;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::{FORMAT_VERSION, RunInfo};
+pub(crate) use rows::{ceilings, samples, trace};
+
+/// The largest `run.json` that is read.
+const MOST_INFO_BYTES: u64 = 256_000_000;
+
+/// Reads a `run.json`.
+pub(crate) fn run_info(path: &Path) -> Result<RunInfo> {
+    let read = || {
+        let mut bytes = Vec::new();
+        let file = text::open(path)?;
+        file.take(MOST_INFO_BYTES + 1).read_to_end(&mut bytes)?;
+        ensure!(
+            bytes.len() as u64 <= MOST_INFO_BYTES,
+            "it is larger than the limit of 256 MB"
+        );
+        parse_info(&text::decode(&bytes))
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+fn parse_info(json: &str) -> Result<RunInfo> {
+    /// Read first and alone, since another version may have another shape.
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        format_version: u32,
+    }
+
+    let damaged = |error| {
+        anyhow::anyhow!("{error}; restore the file, or remove it to report on the samples alone")
+    };
+    let Versioned { format_version } = serde_json::from_str(json).map_err(damaged)?;
+    if format_version != FORMAT_VERSION {
+        bail!(
+            "it has format version {format_version}, and this searchbench reads version \
+             {FORMAT_VERSION}; use the searchbench that wrote it"
+        );
+    }
+    serde_json::from_str(json).map_err(damaged)
+}

@@ -1,0 +1,229 @@
+//! The cases of one benchmark, set against each other.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::{CaseSummary, Rank, Scaling, Standing};
+use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, Timing};
+use crate::stats::{self, Estimate};
+use crate::units::counted;
+
+/// An engine on a number of threads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entrant {
+    /// Its place among the benchmark's engines.
+    pub(crate) engine: usize,
+    pub(crate) threads: usize,
+}
+
+impl Entrant {
+    /// The same engine on one thread.
+    pub(crate) fn serial(self) -> Self {
+        Self { threads: 1, ..self }
+    }
+}
+
+/// A benchmark with at least one case. Instances are known by their places in `info`.
+#[derive(Debug)]
+pub(crate) struct Benchmark {
+    pub(crate) info: BenchmarkInfo,
+    /// By instance, engine and threads.
+    pub(crate) cases: Vec<CaseSummary>,
+    /// What ratios are taken against.
+    pub(crate) baseline: Entrant,
+    /// What independent processes gain on this machine, by their number.
+    pub(crate) ceilings: BTreeMap<usize, Estimate>,
+    /// Every entrant over all instances, the fastest first.
+    pub(crate) standings: Vec<Standing>,
+    /// For each entrant, the places of its cases.
+    entrants: BTreeMap<Entrant, Vec<u32>>,
+}
+
+impl Benchmark {
+    pub(super) fn new(
+        mut info: BenchmarkInfo,
+        cases: Vec<CaseSummary>,
+        ceilings: &[Ceiling],
+        relative_to: Option<&str>,
+    ) -> Self {
+        let mut entrants: BTreeMap<Entrant, Vec<u32>> = BTreeMap::new();
+        for (case, place) in cases.iter().zip(0..) {
+            entrants.entry(case.entrant()).or_default().push(place);
+            let engine = &mut info.engines[case.entrant().engine];
+            engine.parallel |= case.threads > 1;
+            engine.exact &= case.answer_error.is_none_or(|error| error == 0);
+        }
+        if let Some(name) =
+            relative_to.filter(|&name| info.engines.iter().any(|engine| engine.name == name))
+        {
+            info.relative_to = name.to_owned();
+        }
+        let mut benchmark = Self {
+            ceilings: median_gains(
+                ceilings
+                    .iter()
+                    .filter(|ceiling| ceiling.benchmark == info.name),
+            ),
+            baseline: cases[0].entrant(),
+            standings: Vec::new(),
+            info,
+            cases,
+            entrants,
+        };
+        benchmark.baseline = benchmark.choose_baseline();
+        benchmark.compare_cases();
+        benchmark.standings = Standing::of_all(&benchmark);
+        benchmark
+    }
+
+    /// The named engine on its fewest threads. If it finished nothing, the first that finished most.
+    fn choose_baseline(&self) -> Entrant {
+        let finished = |entrant| self.cases_of(entrant).filter(|case| case.is_ok()).count();
+        let named = self.entrants().find(|&entrant| {
+            self.engine(entrant).name == self.info.relative_to && finished(entrant) > 0
+        });
+        let busiest = || {
+            self.entrants()
+                .min_by_key(|&entrant| Reverse(finished(entrant)))
+        };
+        named.or_else(busiest).unwrap_or(self.baseline)
+    }
+
+    fn compare_cases(&mut self) {
+        for cases in self
+            .cases
+            .chunk_by_mut(|a, b| a.instance_index == b.instance_index)
+        {
+            let find = |entrant| {
+                cases
+                    .binary_search_by_key(&entrant, CaseSummary::entrant)
+                    .ok()
+                    .map(|place| &cases[place])
+            };
+            let mut finishers: Vec<(usize, f64)> = cases
+                .iter()
+                .enumerate()
+                .filter_map(|(place, case)| Some((place, case.seconds?.value)))
+                .collect();
+            finishers.sort_by(|a, b| a.1.total_cmp(&b.1));
+            let ranks = Rank::in_order(&finishers, |a, b| cases[a.0].speed_against(&cases[b.0]));
+            let mut fastest_first = finishers.iter().map(|&(place, _)| &cases[place]);
+            let best_serial = fastest_first
+                .find(|case| case.threads == 1 && self.info.engines[case.entrant().engine].exact);
+            let figures = cases.iter().map(|case| {
+                let speed = find(self.baseline).and_then(|baseline| case.speed_against(baseline));
+                let ceiling = self.ceilings.get(&case.threads).copied();
+                (
+                    speed,
+                    Scaling::of_case(case, find(case.entrant().serial()), best_serial, ceiling),
+                )
+            });
+            for (place, (speed, scaling)) in figures.collect::<Vec<_>>().into_iter().enumerate() {
+                (cases[place].speed, cases[place].scaling) = (speed, scaling.map(Box::new));
+            }
+            for (&(place, _), rank) in finishers.iter().zip(ranks) {
+                cases[place].rank = Some(rank);
+            }
+        }
+    }
+
+    /// In the suite's order.
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = Entrant> + '_ {
+        self.entrants.keys().copied()
+    }
+
+    pub(crate) fn engine(&self, entrant: Entrant) -> &EngineInfo {
+        &self.info.engines[entrant.engine]
+    }
+
+    /// The engine's name, with its threads if it has several.
+    pub(crate) fn name(&self, entrant: Entrant) -> String {
+        let name = &self.engine(entrant).name;
+        match entrant.threads {
+            1 => name.clone(),
+            threads => format!("{name} on {}", counted(threads, "thread")),
+        }
+    }
+
+    pub(crate) fn cases_of(&self, entrant: Entrant) -> impl Iterator<Item = &CaseSummary> {
+        let places = self.entrants.get(&entrant).into_iter().flatten();
+        places.map(|&place| &self.cases[place as usize])
+    }
+
+    pub(crate) fn case(&self, instance: usize, entrant: Entrant) -> Option<&CaseSummary> {
+        let key = |case: &CaseSummary| (case.instance_index as usize, case.entrant());
+        let place = self
+            .cases
+            .binary_search_by_key(&(instance, entrant), key)
+            .ok()?;
+        Some(&self.cases[place])
+    }
+
+    /// The entrant's cases on the given instances.
+    pub(crate) fn cases_on<'a>(
+        &'a self,
+        instances: &'a [usize],
+        entrant: Entrant,
+    ) -> impl Iterator<Item = &'a CaseSummary> + Clone {
+        instances
+            .iter()
+            .filter_map(move |&instance| self.case(instance, entrant))
+    }
+
+    /// The cases of each instance that has any.
+    pub(crate) fn by_instance(&self) -> impl Iterator<Item = &[CaseSummary]> {
+        self.cases
+            .chunk_by(|a, b| a.instance_index == b.instance_index)
+    }
+
+    /// The instances that have cases.
+    pub(crate) fn instances(&self) -> Vec<usize> {
+        self.by_instance()
+            .map(|cases| cases[0].instance_index as usize)
+            .collect()
+    }
+
+    /// The instances that `entrant` finished.
+    pub(crate) fn finished_by(&self, entrant: Entrant) -> Vec<usize> {
+        let finished = self.cases_of(entrant).filter(|case| case.is_ok());
+        finished.map(|case| case.instance_index as usize).collect()
+    }
+
+    /// The `instances` by size; empty unless each has one.
+    pub(crate) fn by_size(&self, instances: &[usize]) -> BTreeMap<u64, Vec<usize>> {
+        let mut sizes: BTreeMap<u64, Vec<usize>> = BTreeMap::new();
+        for &instance in instances {
+            let Some(size) = self.info.instances[instance].size else {
+                return BTreeMap::new();
+            };
+            sizes.entry(size).or_default().push(instance);
+        }
+        sizes
+    }
+
+    /// Whether any of the entrant's times includes starting its process.
+    pub(crate) fn times_whole_process(&self, entrant: Entrant) -> bool {
+        self.cases_of(entrant)
+            .any(|case| case.timing == Some(Timing::Process))
+    }
+
+    /// The nodes of `case` over those of `other`, if they count the same thing.
+    pub(crate) fn node_ratio(&self, case: &CaseSummary, other: &CaseSummary) -> Option<Estimate> {
+        let comparable = self.engine(case.entrant()).node == self.engine(other.entrant()).node;
+        case.nodes_against(other).filter(|_| comparable)
+    }
+}
+
+fn median_gains<'a>(ceilings: impl Iterator<Item = &'a Ceiling>) -> BTreeMap<usize, Estimate> {
+    let mut gains: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
+    for ceiling in ceilings {
+        gains
+            .entry(ceiling.threads)
+            .or_default()
+            .push(ceiling.gain());
+    }
+    let medians = gains
+        .into_iter()
+        .filter_map(|(threads, gains)| Some((threads, stats::median_estimate(gains)?)));
+    medians.collect()
+}

@@ -1,0 +1,199 @@
+//! One engine on one instance with one number of threads, over all rounds.
+
+use std::sync::Arc;
+
+use searchbench_engines::Answer;
+
+use super::{Entrant, Rank, Scaling};
+use crate::record::{Checked, Sample, Status, Timing};
+use crate::stats::{self, Estimate};
+
+/// A case's samples, boiled down. Unless its status is `ok`, it has no figures.
+#[derive(Clone, Debug)]
+pub(crate) struct CaseSummary {
+    pub(crate) benchmark: Arc<str>,
+    pub(crate) instance: Arc<str>,
+    pub(crate) engine: Arc<str>,
+    pub(crate) threads: usize,
+    /// Its place among the benchmark's instances.
+    pub(super) instance_index: u32,
+    pub(super) engine_index: u32,
+    /// The gravest of its samples': one wrong answer spoils them all.
+    pub(crate) status: Status,
+    pub(crate) error: Box<str>,
+    pub(crate) answer: Option<Answer>,
+    /// For an inexact engine, the error that is furthest from 0.
+    pub(crate) answer_error: Option<Answer>,
+    pub(crate) checked: Checked,
+    pub(crate) timing: Option<Timing>,
+    /// How many rows it has, failed ones included.
+    pub(crate) samples: usize,
+    /// `(round, seconds)` in rising order.
+    pub(crate) times: Box<[(u32, f64)]>,
+    pub(crate) seconds: Option<Estimate>,
+    /// The lower median, which is a count that did occur.
+    pub(crate) nodes: Option<u64>,
+    /// The nodes of each round; empty if all counted the same.
+    pub(super) varying_nodes: Box<[u64]>,
+    /// The median of CPU time over wall time: how many CPUs were busy.
+    pub(crate) busy_cpus: Option<f64>,
+    pub(crate) setup_seconds: Option<f64>,
+    /// The highest of its samples.
+    pub(crate) peak_rss_bytes: Option<u64>,
+    /// The highest of its samples.
+    pub(crate) peak_heap_bytes: Option<u64>,
+    /// The baseline's time over its own.
+    pub(crate) speed: Option<Estimate>,
+    /// Its place among the cases of its instance.
+    pub(crate) rank: Option<Rank>,
+    /// Set on more than one thread.
+    pub(crate) scaling: Option<Box<Scaling>>,
+}
+
+impl CaseSummary {
+    pub(crate) fn entrant(&self) -> Entrant {
+        Entrant {
+            engine: self.engine_index as usize,
+            threads: self.threads,
+        }
+    }
+
+    pub(crate) fn is_ok(&self) -> bool {
+        self.status == Status::Ok
+    }
+
+    /// Whether every round counted the same nodes.
+    pub(crate) fn nodes_repeat(&self) -> bool {
+        self.varying_nodes.is_empty()
+    }
+
+    pub(crate) fn nodes_per_second(&self) -> Option<Estimate> {
+        let nodes = self.nodes.filter(|&nodes| nodes > 0)? as f64;
+        Some(self.seconds?.map(|seconds| nodes / seconds))
+    }
+
+    /// How many times as fast as `other` it is, round by round.
+    pub(crate) fn speed_against(&self, other: &Self) -> Option<Estimate> {
+        stats::paired_ratio(&other.times, &self.times)
+            .or_else(|| Some(stats::ratio_of_medians(other.seconds?, self.seconds?)))
+    }
+
+    /// Its nodes over those of `other`, which must count the same thing.
+    pub(super) fn nodes_against(&self, other: &Self) -> Option<Estimate> {
+        Some(stats::ratio_of_medians(
+            self.node_estimate()?,
+            other.node_estimate()?,
+        ))
+    }
+
+    /// The median of its nodes, unless it counted none.
+    pub(crate) fn node_estimate(&self) -> Option<Estimate> {
+        let nodes = self.nodes.filter(|&nodes| nodes > 0)?;
+        let varying = self.varying_nodes.iter().map(|&nodes| nodes.max(1) as f64);
+        stats::median_estimate(varying).or(Some(Estimate::exact(nodes as f64)))
+    }
+
+    /// A case without samples yet.
+    pub(super) fn named(
+        benchmark: Arc<str>,
+        instance: Arc<str>,
+        engine: Arc<str>,
+        threads: usize,
+    ) -> Self {
+        Self {
+            benchmark,
+            instance,
+            engine,
+            threads,
+            instance_index: 0,
+            engine_index: 0,
+            status: Status::Ok,
+            error: Box::default(),
+            answer: None,
+            answer_error: None,
+            checked: Checked::None,
+            timing: None,
+            samples: 0,
+            times: Box::default(),
+            seconds: None,
+            nodes: None,
+            varying_nodes: Box::default(),
+            busy_cpus: None,
+            setup_seconds: None,
+            peak_rss_bytes: None,
+            peak_heap_bytes: None,
+            speed: None,
+            rank: None,
+            scaling: None,
+        }
+    }
+
+    /// Takes in what needs no median. The order of the samples makes no difference.
+    pub(super) fn absorb(&mut self, sample: &Sample) {
+        let first = self.samples == 0;
+        self.samples += 1;
+        let graver = gravity(sample.status).cmp(&gravity(self.status));
+        if first
+            || graver
+                .then((self.answer, &*self.error).cmp(&(sample.answer, &sample.error)))
+                .is_gt()
+        {
+            (self.status, self.answer) = (sample.status, sample.answer);
+            self.error = sample.error.as_str().into();
+        }
+        let errors = self.answer_error.into_iter().chain(sample.answer_error);
+        self.answer_error = errors.max_by_key(|&error| (error.unsigned_abs(), error));
+        if self.checked != Checked::Known && sample.checked != Checked::None {
+            self.checked = sample.checked;
+        }
+        if self.timing != Some(Timing::Process) {
+            self.timing = sample.timing.or(self.timing);
+        }
+        self.peak_rss_bytes = self.peak_rss_bytes.max(sample.peak_rss_bytes);
+        self.peak_heap_bytes = self.peak_heap_bytes.max(sample.peak_heap_bytes);
+    }
+
+    /// Works out the medians from `readings`, which are in rising order of round.
+    pub(super) fn conclude(&mut self, readings: &[Reading]) {
+        if !self.is_ok() {
+            (self.peak_rss_bytes, self.peak_heap_bytes) = (None, None);
+            return;
+        }
+        let each = || readings.iter();
+        self.times = each()
+            .map(|reading| (reading.round, reading.seconds))
+            .collect();
+        self.seconds = stats::median_estimate(each().map(|reading| reading.seconds));
+        self.busy_cpus = stats::median(
+            each().filter_map(|reading| Some(reading.cpu_seconds? / reading.seconds)),
+        );
+        self.setup_seconds = stats::median(each().filter_map(|reading| reading.setup_seconds));
+        let mut counts: Vec<u64> = each().filter_map(|reading| reading.nodes).collect();
+        counts.sort_unstable();
+        self.nodes = counts.get(counts.len().saturating_sub(1) / 2).copied();
+        if counts.first() != counts.last() {
+            self.varying_nodes = counts.into();
+        }
+    }
+}
+
+fn gravity(status: Status) -> u8 {
+    match status {
+        Status::Ok => 0,
+        Status::Skipped => 1,
+        Status::Timeout => 2,
+        Status::Crashed => 3,
+        Status::Wrong => 4,
+    }
+}
+
+/// The figures of one good sample that medians are taken of.
+pub(super) struct Reading {
+    /// The case's number in its collector.
+    pub(super) case: u32,
+    pub(super) round: u32,
+    pub(super) seconds: f64,
+    pub(super) cpu_seconds: Option<f64>,
+    pub(super) setup_seconds: Option<f64>,
+    pub(super) nodes: Option<u64>,
+}

@@ -1,0 +1,226 @@
+//! Sorts samples into cases as they stream past, keeping a few numbers of each.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::case::Reading;
+use super::names::Names;
+use super::{Benchmark, CaseSummary, Selection, Summary};
+use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, InstanceInfo, RunInfo, Sample, Status};
+use crate::units::grouped;
+
+/// The most cases that a results folder may hold.
+const MOST_CASES: usize = 1_000_000;
+/// The most digits that a spreadsheet keeps of a number.
+const SPREADSHEET_DIGITS: usize = 15;
+
+pub(super) struct Collector {
+    run: RunInfo,
+    names: Names,
+    /// In the order of `names`.
+    benchmarks: Vec<Pending>,
+    cases: usize,
+}
+
+impl Collector {
+    pub(super) fn new(mut run: RunInfo) -> Self {
+        let infos = std::mem::take(&mut run.suite.benchmarks);
+        Self {
+            run,
+            names: Names::listing(infos.iter().map(|info| &info.name)),
+            benchmarks: infos.into_iter().map(Pending::new).collect(),
+            cases: 0,
+        }
+    }
+
+    pub(super) fn add(&mut self, sample: &Sample) {
+        let (pending, name) = self.pending(sample);
+        self.cases += usize::from(pending.add(name, sample));
+    }
+
+    /// Adds a sample that a spreadsheet may have changed.
+    pub(super) fn add_from_file(&mut self, sample: &Sample) -> Result<()> {
+        self.pending(sample).0.check_answer(sample)?;
+        self.add(sample);
+        ensure!(
+            self.cases <= MOST_CASES,
+            "there are more than {} cases; split the file by benchmark",
+            grouped(MOST_CASES)
+        );
+        Ok(())
+    }
+
+    fn pending(&mut self, sample: &Sample) -> (&mut Pending, Arc<str>) {
+        let index = self.names.index(&sample.benchmark);
+        if index == self.benchmarks.len() {
+            self.benchmarks.push(Pending::new(BenchmarkInfo {
+                name: sample.benchmark.clone(),
+                problem: sample.problem.clone(),
+                ..BenchmarkInfo::default()
+            }));
+        }
+        (&mut self.benchmarks[index], self.names.name(index))
+    }
+
+    pub(super) fn finish(self, ceilings: &[Ceiling], selection: &Selection) -> Summary {
+        let mut unlisted = self.names.strangers("benchmark");
+        let mut engines = Names::default();
+        let mut benchmarks = Vec::new();
+        let mut pending: Vec<_> = self
+            .benchmarks
+            .into_iter()
+            .zip(self.names.places())
+            .collect();
+        pending.sort_by_key(|&(_, place)| place);
+        for (pending, _) in pending
+            .into_iter()
+            .filter(|(pending, _)| !pending.cases.is_empty())
+        {
+            unlisted.extend(pending.instances.strangers("instance"));
+            unlisted.extend(pending.engines.strangers("engine"));
+            let (info, mut cases) = pending.finish();
+            for engine in &info.engines {
+                engines.index(&engine.name);
+            }
+            cases.retain(|case| selection.includes(&case.engine));
+            if !cases.is_empty() {
+                benchmarks.push(Benchmark::new(
+                    info,
+                    cases,
+                    ceilings,
+                    selection.relative_to.as_deref(),
+                ));
+            }
+        }
+        Summary {
+            run: self.run,
+            benchmarks,
+            engines: engines.into_strings(),
+            unlisted,
+        }
+    }
+}
+
+/// A benchmark whose samples are still coming.
+struct Pending {
+    info: BenchmarkInfo,
+    instances: Names,
+    engines: Names,
+    /// From instance, engine and threads to the place in `cases`.
+    numbers: HashMap<(u32, u32, u32), u32>,
+    cases: Vec<CaseSummary>,
+    readings: Vec<Reading>,
+}
+
+impl Pending {
+    fn new(info: BenchmarkInfo) -> Self {
+        Self {
+            instances: Names::listing(info.instances.iter().map(|instance| &instance.label)),
+            engines: Names::listing(info.engines.iter().map(|engine| &engine.name)),
+            info,
+            numbers: HashMap::new(),
+            cases: Vec::new(),
+            readings: Vec::new(),
+        }
+    }
+
+    /// Refuses a row that calls an answer right although `run.json` knows another.
+    fn check_answer(&mut self, sample: &Sample) -> Result<()> {
+        let instance = self
+            .info
+            .instances
+            .get(self.instances.index(&sample.instance));
+        let engine = self.info.engines.get(self.engines.index(&sample.engine));
+        let claims_truth = sample.status == Status::Ok && engine.is_some_and(|engine| engine.exact);
+        match (instance.and_then(|instance| instance.known), sample.answer) {
+            (Some(known), Some(answer)) if claims_truth && known != answer => {
+                let rounded =
+                    known.unsigned_abs().to_string().len() > SPREADSHEET_DIGITS && answer % 10 == 0;
+                if rounded {
+                    bail!(
+                        "answer `{answer}` has lost digits of {known}; keep the column as text, or use the original file"
+                    );
+                }
+                bail!(
+                    "answer `{answer}` is not the known {known}, yet the status is `ok`; restore the answer, or make the status `wrong`"
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns whether the sample is the first of its case.
+    fn add(&mut self, benchmark: Arc<str>, sample: &Sample) -> bool {
+        let instance = self.instances.index(&sample.instance);
+        let engine = self.engines.index(&sample.engine);
+        let next = self.cases.len() as u32;
+        let key = (instance as u32, engine as u32, sample.threads as u32);
+        let case = *self.numbers.entry(key).or_insert(next);
+        if case == next {
+            let (label, name) = (self.instances.name(instance), self.engines.name(engine));
+            let mut summary = CaseSummary::named(benchmark, label, name, sample.threads);
+            (summary.instance_index, summary.engine_index) = (key.0, key.1);
+            self.cases.push(summary);
+        }
+        self.cases[case as usize].absorb(sample);
+        if let (Status::Ok, Some(seconds)) = (sample.status, sample.seconds) {
+            let Sample {
+                round,
+                cpu_seconds,
+                setup_seconds,
+                nodes,
+                ..
+            } = *sample;
+            self.readings.push(Reading {
+                case,
+                round,
+                seconds,
+                cpu_seconds,
+                setup_seconds,
+                nodes,
+            });
+        }
+        case == next
+    }
+
+    /// The description, completed from the samples, and the cases in its order.
+    fn finish(mut self) -> (BenchmarkInfo, Vec<CaseSummary>) {
+        drop(self.numbers);
+        self.readings.sort_unstable_by(|a, b| {
+            (a.case, a.round)
+                .cmp(&(b.case, b.round))
+                .then(a.seconds.total_cmp(&b.seconds))
+        });
+        let mut readings = self.readings.as_slice();
+        let (instance_places, engine_places) = (self.instances.places(), self.engines.places());
+        for (case, number) in self.cases.iter_mut().zip(0..) {
+            let own = readings
+                .iter()
+                .take_while(|reading| reading.case == number)
+                .count();
+            case.conclude(&readings[..own]);
+            readings = &readings[own..];
+            case.instance_index = instance_places[case.instance_index as usize];
+            case.engine_index = engine_places[case.engine_index as usize];
+        }
+        self.cases
+            .sort_unstable_by_key(|case| (case.instance_index, case.entrant()));
+        self.info
+            .instances
+            .extend(self.instances.unlisted().map(|label| InstanceInfo {
+                label: label.to_owned(),
+                size: label.parse().ok(),
+                ..InstanceInfo::default()
+            }));
+        self.info
+            .engines
+            .extend(self.engines.unlisted().map(|name| EngineInfo {
+                name: name.to_owned(),
+                exact: true,
+                ..EngineInfo::default()
+            }));
+        (self.info, self.cases)
+    }
+}
