@@ -4,6 +4,7 @@ mod bitboard;
 pub mod formats;
 mod generate;
 mod notation;
+mod perft;
 mod position;
 mod problems;
 mod square;

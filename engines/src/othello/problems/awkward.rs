@@ -3,15 +3,26 @@
 use crate::othello::Position;
 
 /// The smallest first.
+#[rustfmt::skip]
 const POSITIONS: &[(&str, &str)] = &[
-    ("full-board", "XXXXXXXXXOOOOOOO O"),
-    ("wipe-out", "-----XX--XX--X-- O"),
-    ("must-pass", "OX-------------- X"),
-    ("start-4x4", "-----OX--XO----- X"),
-    (
-        "start",
-        "---------------------------OX------XO--------------------------- X",
-    ),
+    ("empty-board", "---- ---- ---- ---- X"),
+    ("full-board", "XXXX XXXX XOOO OOOO O"),
+    ("wipe-out", "---- -XX- -XX- -X-- O"),
+    ("blocked-draw", "X--O ---- ---- O--X X"),
+    ("must-pass", "OX-- ---- ---- ---- X"),
+    ("wipe-out-in-one", "XO-- ---- ---- ---- X"),
+    ("passes-in-a-row", "XO-X ---O O--- X-OX O"),
+    ("last-square", "XOOOOOOO OOXXXXXO OXOXXXXO OXXOXXXO OXXXOXXO OXXXXOXO OXXXXXOO XOOOOOO- X"),
+    ("nobody-can-fill", "XXXXXXXX XXXXXXXX XXOOOXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXX- O"),
+    ("no-wrap-round", "-OOOOOOO X------O O------X -------- -------- -------- -------- -------- X"),
+    ("eight-directions", "XOOXOOX- OOOOOO-O OXOOOXOO XOO-OOOX OXOOOXOO -OXOXOXO XOOOOXO- O-OXOOOX X"),
+    ("late-pass", "OOOOOOO- OXXXXXX- OXOOXXOO OXOXOXOO OXXOXOOO OXOXXXOO OXXXXX-- OOOOOO-- X"),
+    ("ending-6x6", "-XOOO- OXXOX- OXOXXX OOXOXO -OOXX- -XOOO- O"),
+    ("start-4x4", "---- -OX- -XO- ---- X"),
+    ("start-6x6", "------ ------ --OX-- --XO-- ------ ------ X"),
+    ("start", "-------- -------- -------- ---OX--- ---XO--- -------- -------- -------- X"),
+    ("34-moves", "-----XX- -O-OOOOX XOX--X-- -XX--X-- -OXO--OX --XX-XX- -OOOXOO- -------- X"),
+    ("edge-10x10", "-OOOOOOOOX O--------- O--------- O--------- O--------- O--------- O--------- O--------- O-------OX X--------- X"),
 ];
 
 fn positions() -> impl Iterator<Item = (&'static str, Position)> {
@@ -23,8 +34,10 @@ fn positions() -> impl Iterator<Item = (&'static str, Position)> {
 
 /// Every position at each of `depths`, with a label.
 pub(super) fn at_depths(depths: &[u32]) -> impl Iterator<Item = (String, Position, u32)> {
-    depths.iter().flat_map(|&depth| {
-        positions().map(move |(label, position)| (format!("{label}-d{depth}"), position, depth))
+    positions().flat_map(move |(label, position)| {
+        depths
+            .iter()
+            .map(move |&depth| (format!("{label}-d{depth}"), position, depth))
     })
 }
 

@@ -1,0 +1,141 @@
+//! Four words in an AVX2 register.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
+
+use bytemuck::cast;
+
+use super::{ALL_LANES, LANES, Lanes, PACKED, Vectors};
+use crate::cpu::Avx2;
+
+/// Only an [`Avx2`] token makes one.
+#[derive(Clone, Copy)]
+pub(crate) struct Register(__m256i);
+
+impl Vectors for Avx2 {
+    type Lanes = Register;
+
+    #[inline(always)]
+    fn load(self, words: [u64; LANES]) -> Register {
+        Register(cast(words))
+    }
+}
+
+/// Evaluates AVX2 intrinsics in a method of [`Register`].
+macro_rules! avx2 {
+    ($intrinsics:expr) => {
+        // SAFETY: the method's `self` was made from a token, which proves that the CPU has AVX2.
+        unsafe { $intrinsics }
+    };
+}
+
+macro_rules! operator {
+    ($name:ident::$method:ident, $intrinsic:ident) => {
+        impl $name for Register {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(avx2!($intrinsic(self.0, other.0)))
+            }
+        }
+    };
+}
+operator!(BitAnd::bitand, _mm256_and_si256);
+operator!(BitOr::bitor, _mm256_or_si256);
+operator!(BitXor::bitxor, _mm256_xor_si256);
+operator!(Add::add, _mm256_add_epi64);
+operator!(Sub::sub, _mm256_sub_epi64);
+
+impl Shl<u32> for Register {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, count: u32) -> Self {
+        Self(avx2!(_mm256_sll_epi64(
+            self.0,
+            _mm_cvtsi32_si128(count as i32)
+        )))
+    }
+}
+
+impl Shr<u32> for Register {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, count: u32) -> Self {
+        Self(avx2!(_mm256_srl_epi64(
+            self.0,
+            _mm_cvtsi32_si128(count as i32)
+        )))
+    }
+}
+
+/// [`PACKED`] as the halves of words that the permutation moves.
+static PACKED_HALVES: [[u64; LANES]; 1 << LANES] = {
+    let mut table = [[0; LANES]; 1 << LANES];
+    let mut index = 0;
+    while index < LANES << LANES {
+        let low = 2 * PACKED[index / LANES][index % LANES] as u64;
+        table[index / LANES][index % LANES] = (low + 1) << 32 | low;
+        index += 1;
+    }
+    table
+};
+
+impl Lanes for Register {
+    #[inline(always)]
+    fn words(self) -> [u64; LANES] {
+        cast(self.0)
+    }
+
+    #[inline(always)]
+    fn without(self, removed: Self) -> Self {
+        Self(avx2!(_mm256_andnot_si256(removed.0, self.0)))
+    }
+
+    #[inline(always)]
+    fn shift_by(self, counts: Self) -> Self {
+        Self(avx2!(_mm256_sllv_epi64(self.0, counts.0)))
+    }
+
+    #[inline(always)]
+    fn upside_down(self) -> Self {
+        const REVERSED: [u8; 16] = [7, 6, 5, 4, 3, 2, 1, 0, 15, 14, 13, 12, 11, 10, 9, 8];
+        Self(avx2!(_mm256_shuffle_epi8(self.0, cast([REVERSED; 2]))))
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        const ONES_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        let (table, nibble) = (cast([ONES_IN_NIBBLE; 2]), Self(cast([0x0f_u8; 32])));
+        let (low, high) = (self & nibble, self >> 4 & nibble);
+        Self(avx2!(_mm256_sad_epu8(
+            _mm256_add_epi8(
+                _mm256_shuffle_epi8(table, low.0),
+                _mm256_shuffle_epi8(table, high.0)
+            ),
+            _mm256_setzero_si256(),
+        )))
+    }
+
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi64(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn nonzero_lanes(self) -> usize {
+        let zero = self.equals(Self(cast([0_u64; LANES])));
+        avx2!(_mm256_movemask_pd(cast(zero.0))) as usize ^ ALL_LANES
+    }
+
+    #[inline(always)]
+    fn pack(self, kept: usize) -> Self {
+        Self(avx2!(_mm256_permutevar8x32_epi32(
+            self.0,
+            cast(PACKED_HALVES[kept])
+        )))
+    }
+}

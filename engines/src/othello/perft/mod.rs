@@ -1,0 +1,29 @@
+//! Engines that count the leaves of the game tree. None hashes, and none uses symmetry.
+//!
+//! All walk the same tree and report the same nodes: every position in it, root and leaves included.
+//! Only `naive` makes the positions of the last ply; the others count them from the moves above.
+
+mod batched;
+mod bitboard;
+mod lanes;
+mod naive;
+mod parallel;
+mod planes;
+mod rules;
+mod simd;
+mod sliced;
+mod stack;
+
+use super::Perft;
+use crate::Ladder;
+
+impl Perft {
+    /// The built-in engines, from the plainest up.
+    pub fn ladder() -> Ladder<Self> {
+        Ladder::new()
+            .with(naive::Naive)
+            .with(bitboard::Bitboard)
+            .with(simd::Simd)
+            .with(sliced::Sliced)
+    }
+}

@@ -1,0 +1,78 @@
+//! The top of the tree, cut into numbered tasks for the batched engines.
+
+use super::batched::{FRINGE_PLIES, Fringe, Walk};
+use super::bitboard::Tree;
+use super::lanes::Vectors;
+use super::rules::Rules;
+use crate::othello::bitboard::{Bits, Ones};
+use crate::{Cancelled, Context, Tally, tasks};
+
+/// Enough for a few hundred threads to finish together.
+const ENOUGH_TASKS: usize = 4096;
+/// A tree of fewer leaves spends too much of its time on batches that are not full.
+const SMALLEST_TASK: f64 = 4e5;
+
+/// Counts `tree` on the context's threads.
+pub(super) fn count<V: Vectors, F: Fringe<V>>(
+    isa: V,
+    tree: &Tree,
+    context: &Context,
+) -> Result<Tally, Cancelled> {
+    if tree.depth <= FRINGE_PLIES {
+        return tree.count(context.cancel());
+    }
+    let rules = Rules {
+        isa,
+        board: tree.board,
+    };
+    let mut level = Level {
+        roots: vec![tree.root],
+        depth: tree.depth,
+        above: Tally::default(),
+    };
+    while level.roots.len() < ENOUGH_TASKS && level.leaves_under_a_child(rules) >= SMALLEST_TASK {
+        level.descend(rules);
+    }
+    let new_walk = || Walk::<V, F>::new(rules, level.depth);
+    let mut tally = tasks::count(context, level.roots.len() as u64, new_walk, |walk, task| {
+        walk.count(level.roots[task as usize], context.cancel())
+    })?;
+    tally += level.above;
+    Ok(tally)
+}
+
+/// The positions at one ply.
+struct Level {
+    roots: Vec<Bits>,
+    /// The plies under them.
+    depth: u32,
+    /// The tree above them.
+    above: Tally,
+}
+
+impl Level {
+    /// A rough guess, which only sets the size of tasks: about eight moves a ply, and fewer as the
+    /// board fills.
+    fn leaves_under_a_child<V>(&self, rules: Rules<V>) -> f64 {
+        let empties = self
+            .roots
+            .first()
+            .map_or(0, |root| (rules.board & !root.occupied()).count_ones());
+        let moves = |ply| (f64::from(empties.saturating_sub(ply)) / 2.0).clamp(1.0, 8.0);
+        (1..self.depth).map(moves).product()
+    }
+
+    fn descend<V: Vectors>(&mut self, Rules { isa, board }: Rules<V>) {
+        self.above.nodes += self.roots.len() as u64;
+        self.depth -= 1;
+        for bits in std::mem::take(&mut self.roots) {
+            match isa.moves(bits) & board {
+                0 if isa.moves(bits.passed()) & board == 0 => self.above.count += 1,
+                0 => self.roots.push(bits.passed()),
+                moves => self
+                    .roots
+                    .extend(Ones(moves).map(|square| bits.after(square, isa.flips(bits, square)))),
+            }
+        }
+    }
+}
