@@ -6,6 +6,7 @@
 
 mod cli;
 mod escape;
+mod gate;
 mod record;
 mod registry;
 mod stats;

@@ -1,0 +1,136 @@
+//! What a gate says about one case.
+
+use std::fmt;
+
+use crate::record::Status;
+use crate::summary::CaseSummary;
+
+/// The question that a [`Finding`] answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Gate {
+    /// Did every engine finish, with the right answer?
+    Answers,
+    Targets,
+    Nodes,
+    Against,
+}
+
+impl Gate {
+    pub(super) const ALL: [Self; 4] = [Self::Answers, Self::Targets, Self::Nodes, Self::Against];
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Answers => "answers",
+            Self::Targets => "targets",
+            Self::Nodes => "nodes",
+            Self::Against => "against",
+        }
+    }
+
+    pub(super) fn title(self) -> &'static str {
+        match self {
+            Self::Answers => "Answers",
+            Self::Targets => "Targets",
+            Self::Nodes => "Node counts against the baseline",
+            Self::Against => "Time against the old build",
+        }
+    }
+}
+
+/// From the mildest to the gravest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Verdict {
+    Pass,
+    /// Only the new side has the case.
+    Added,
+    /// Only the old side has the case.
+    Removed,
+    /// The case could not start, and nothing was promised about it.
+    Skipped,
+    /// The budget ended before the noise allowed a verdict.
+    Inconclusive,
+    Fail,
+}
+
+impl Verdict {
+    pub(super) fn pass_if(holds: bool) -> Self {
+        if holds { Self::Pass } else { Self::Fail }
+    }
+
+    /// Whether something was measured and held against a limit.
+    pub(super) fn is_judged(self) -> bool {
+        matches!(self, Self::Pass | Self::Inconclusive | Self::Fail)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Pass => "pass",
+            Self::Added => "added",
+            Self::Removed => "removed",
+            Self::Skipped => "skipped",
+            Self::Inconclusive => "inconclusive",
+            Self::Fail => "FAIL",
+        })
+    }
+}
+
+/// A figure, its limit and the verdict. The texts are not escaped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Finding {
+    pub(crate) gate: Gate,
+    /// The case, as a rule.
+    pub(crate) subject: String,
+    /// What was measured, or why nothing was.
+    pub(crate) figure: String,
+    pub(crate) limit: String,
+    pub(crate) verdict: Verdict,
+}
+
+impl Finding {
+    pub(super) fn new(
+        gate: Gate,
+        subject: impl Into<String>,
+        figure: impl Into<String>,
+        limit: impl Into<String>,
+        verdict: Verdict,
+    ) -> Self {
+        Self {
+            gate,
+            subject: subject.into(),
+            figure: figure.into(),
+            limit: limit.into(),
+            verdict,
+        }
+    }
+}
+
+/// Adds a failure if `findings` judged nothing: a gate never passes by default.
+pub(super) fn never_vacuous(mut findings: Vec<Finding>, gate: Gate, why: &str) -> Vec<Finding> {
+    if !findings.iter().any(|finding| finding.verdict.is_judged()) {
+        let limit = "at least one case";
+        findings.push(Finding::new(gate, "every case", why, limit, Verdict::Fail));
+    }
+    findings
+}
+
+/// A case's name in findings and in baselines.
+pub(super) fn case_name(benchmark: &str, instance: &str, engine: &str, threads: usize) -> String {
+    match threads {
+        1 => format!("{benchmark}/{instance}/{engine}"),
+        _ => format!("{benchmark}/{instance}/{engine}/{threads} threads"),
+    }
+}
+
+pub(super) fn name_of(case: &CaseSummary) -> String {
+    case_name(&case.benchmark, &case.instance, &case.engine, case.threads)
+}
+
+/// Why a case has no figures.
+pub(super) fn mishap(status: Status, error: &str) -> String {
+    match error {
+        "" => status.to_string(),
+        _ => format!("{status}: {error}"),
+    }
+}

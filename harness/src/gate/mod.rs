@@ -1,0 +1,16 @@
+//! The gates of `searchbench check`. Each turns measurements into [`Finding`]s.
+
+mod answers;
+mod baseline;
+mod finding;
+mod sequence;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod verdicts;
+
+pub(crate) use answers::judge_answers;
+pub(crate) use baseline::Baseline;
+pub(crate) use finding::{Finding, Gate, Verdict};
+pub(crate) use targets::judge_targets;
+pub(crate) use verdicts::Verdicts;

@@ -1,0 +1,196 @@
+//! The gates that need no clock, on made-up samples.
+
+use super::Verdict::{Added, Fail, Inconclusive, Pass, Removed, Skipped};
+use super::*;
+use crate::record::{Limit, RunInfo, Sample, Status, Target};
+use crate::summary::Summary;
+
+/// One round for each of `times`, with 100 nodes and 5 MB.
+fn rounds(engine: &str, times: &[f64]) -> Vec<Sample> {
+    let sample = |(&seconds, round)| Sample {
+        benchmark: "b".into(),
+        instance: "8".into(),
+        engine: engine.into(),
+        threads: 1,
+        round,
+        seconds: Some(seconds),
+        nodes: Some(100),
+        peak_rss_bytes: Some(5_000_000),
+        ..Sample::default()
+    };
+    times.iter().zip(1..).map(sample).collect()
+}
+
+fn ended(engine: &str, status: Status) -> Vec<Sample> {
+    let mut samples = rounds(engine, &[1.0]);
+    (samples[0].status, samples[0].error) = (status, "the cause".into());
+    samples
+}
+
+fn summary(cases: &[Vec<Sample>]) -> Summary {
+    Summary::of(&RunInfo::default(), &cases.concat())
+}
+
+fn verdicts(findings: &[Finding]) -> Vec<Verdict> {
+    findings.iter().map(|finding| finding.verdict).collect()
+}
+
+fn judged(cases: &[Vec<Sample>], engine: Option<&str>, limit: Limit) -> Vec<Finding> {
+    let mut summary = summary(cases);
+    summary.run.suite.targets.push(Target {
+        benchmark: "b".into(),
+        engine: engine.map(String::from),
+        instance: None,
+        threads: None,
+        limit,
+    });
+    judge_targets(&summary)
+}
+
+fn faster(engine: &str, by: f64) -> Limit {
+    let engine = engine.into();
+    Limit::FasterThan { engine, by }
+}
+
+#[test]
+fn each_kind_of_target_passes_at_its_limit_and_fails_past_it() {
+    let cases = [
+        rounds("fast", &[1.0, 2.0, 50.0]),
+        rounds("slow", &[4.0, 8.0, 9.0]),
+    ];
+    for (met, missed) in [
+        (Limit::MaxSeconds(2.0), Limit::MaxSeconds(1.9)),
+        (Limit::MaxBytes(5_000_000), Limit::MaxBytes(4_999_999)),
+        (Limit::Nodes(100), Limit::Nodes(101)),
+        (faster("slow", 4.0), faster("slow", 4.1)),
+    ] {
+        assert_eq!(verdicts(&judged(&cases, Some("fast"), met)), [Pass]);
+        assert_eq!(verdicts(&judged(&cases, Some("fast"), missed)), [Fail]);
+    }
+    assert_eq!(
+        verdicts(&judged(&cases, None, Limit::MaxSeconds(3.0))),
+        [Pass, Fail]
+    );
+    assert_eq!(verdicts(&judged(&cases, None, faster("slow", 2.0))), [Pass]);
+}
+
+#[test]
+fn a_target_without_its_figure_fails_and_says_why() {
+    let mut bare = rounds("bare", &[1.0, 1.0]);
+    (
+        bare[0].peak_rss_bytes,
+        bare[1].peak_rss_bytes,
+        bare[1].nodes,
+    ) = (None, None, Some(7));
+    let cases = [bare, ended("absent", Status::Skipped)];
+    for (engine, limit, why) in [
+        ("other", Limit::MaxSeconds(9.0), "matches no case"),
+        ("absent", Limit::MaxSeconds(9.0), "skipped: the cause"),
+        ("bare", Limit::MaxBytes(9), "no memory was measured"),
+        (
+            "bare",
+            Limit::Nodes(7),
+            "the node count differs between rounds",
+        ),
+        ("bare", faster("absent", 0.1), "absent skipped: the cause"),
+        ("bare", faster("other", 0.1), "other did not run"),
+    ] {
+        let finding = &judged(&cases, Some(engine), limit)[0];
+        assert_eq!((finding.verdict, finding.figure.as_str()), (Fail, why));
+    }
+}
+
+#[test]
+fn a_skipped_case_is_tolerated_unless_nothing_else_ran() {
+    let (good, skipped) = (rounds("a", &[1.0]), ended("b", Status::Skipped));
+    let check = |cases: &[Vec<Sample>]| verdicts(&judge_answers(&summary(cases)));
+    assert_eq!(check(&[good.clone(), skipped.clone()]), [Pass, Skipped]);
+    assert_eq!(check(&[good, ended("b", Status::Wrong)]), [Pass, Fail]);
+    assert_eq!(check(&[skipped]), [Skipped, Fail]);
+}
+
+fn baseline(nodes: &str) -> Baseline {
+    Baseline::parse(&format!(r#"{{"format_version": 1, "nodes": {{{nodes}}}}}"#)).unwrap()
+}
+
+#[test]
+fn a_baseline_notices_a_single_node_and_lists_what_only_one_side_has() {
+    let stored = baseline(r#""b/8/a": 100, "b/8/b": 101, "b/8/d": 100, "b/8/e": 1"#);
+    let [a, b, c] = ["a", "b", "c"].map(|engine| rounds(engine, &[1.0]));
+    let run = summary(&[a, b, c, ended("d", Status::Skipped)]);
+    let findings = stored.judge(&run, true);
+    assert_eq!(verdicts(&findings), [Pass, Fail, Added, Fail, Removed]);
+    assert_eq!(findings[1].figure, "100 (1 fewer)");
+    assert_eq!(
+        verdicts(&stored.judge(&run, false)),
+        [Pass, Fail, Added, Fail]
+    );
+}
+
+#[test]
+fn the_baseline_of_another_suite_fails() {
+    let findings = baseline(r#""x/1/y": 5"#).judge(&summary(&[rounds("a", &[1.0])]), true);
+    assert_eq!(verdicts(&findings), [Added, Removed, Fail]);
+}
+
+#[test]
+fn an_update_drops_cases_only_after_the_whole_suite() {
+    let run = summary(&[rounds("a", &[1.0]), ended("b", Status::Skipped)]);
+    let mut stored = baseline(r#""b/8/a": 1, "b/8/b": 2, "b/8/c": 3"#);
+    stored.update(&run, false);
+    assert_eq!(stored, baseline(r#""b/8/a": 100, "b/8/b": 2, "b/8/c": 3"#));
+    stored.update(&run, true);
+    let reread = Baseline::parse(&stored.to_json().unwrap()).unwrap();
+    assert_eq!(reread, baseline(r#""b/8/a": 100, "b/8/b": 2"#));
+}
+
+#[test]
+fn a_baseline_of_another_version_is_refused() {
+    let error = Baseline::parse(r#"{"format_version": 2, "nodes": []}"#).unwrap_err();
+    assert!(error.to_string().contains("version 2"), "{error}");
+}
+
+fn report(all: &[Verdict]) -> Verdicts {
+    let finding = |&verdict| Finding::new(Gate::Against, "a|<b>\u{1b}", "\"1\"", "&", verdict);
+    Verdicts {
+        suite: "s".into(),
+        findings: all.iter().map(finding).collect(),
+        notes: Vec::new(),
+        inconclusive_fails: false,
+    }
+}
+
+#[test]
+fn the_gravest_finding_decides() {
+    assert_eq!(report(&[Pass, Added, Removed, Skipped]).overall(), Pass);
+    assert_eq!(report(&[Inconclusive, Pass]).overall(), Inconclusive);
+    assert_eq!(report(&[Inconclusive, Fail, Pass]).overall(), Fail);
+}
+
+#[test]
+fn junit_counts_inconclusive_as_the_exit_code_does() {
+    let mut report = report(&[Pass, Fail, Inconclusive, Added]);
+    assert!(
+        report
+            .to_junit()
+            .contains(r#"tests="4" failures="1" errors="0" skipped="2""#)
+    );
+    report.inconclusive_fails = true;
+    assert!(
+        report
+            .to_junit()
+            .contains(r#"tests="4" failures="2" errors="0" skipped="1""#)
+    );
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let report = report(&[Fail]);
+    assert!(report.to_junit().contains("name=\"a|&lt;b&gt;\u{fffd}\""));
+    assert!(
+        report
+            .to_markdown()
+            .contains("| a\\|&lt;b&gt;\u{fffd} | \"1\" | &amp; | **FAIL** |")
+    );
+    assert!(!report.to_text().contains('\u{1b}'));
+}
