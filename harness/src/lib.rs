@@ -9,6 +9,7 @@ mod escape;
 mod gate;
 mod record;
 mod registry;
+mod report;
 mod stats;
 mod summary;
 mod units;

@@ -8,27 +8,44 @@ use super::{Estimate, student};
 /// the logarithms), or the noise of their measurements. It never reaches beyond the bounds of the
 /// most extreme instances, so two large but unequal gains do not add up to a tie.
 pub(crate) fn geometric_mean(ratios: &[Estimate]) -> Option<Estimate> {
-    if let [] | [_] = ratios {
-        return ratios.first().copied();
+    let mean = geometric_mean_of_fixed_set(ratios)?;
+    if ratios.len() == 1 {
+        return Some(mean);
     }
     let logs: Vec<f64> = ratios.iter().map(|ratio| ratio.value.ln()).collect();
-    let value = student::mean(&logs).exp();
-    let margin = |bound: fn(Estimate) -> f64| {
-        let squares = ratios
-            .iter()
-            .map(|&ratio| (bound(ratio) / ratio.value).ln().powi(2));
-        let noise = squares.sum::<f64>().sqrt() / ratios.len() as f64;
-        noise.max(student::margin(&logs)).exp()
-    };
-    let lowest = ratios.iter().map(|ratio| ratio.low()).fold(value, f64::min);
+    let margin = student::margin(&logs).exp();
+    let lowest = ratios
+        .iter()
+        .map(|ratio| ratio.low())
+        .fold(mean.value, f64::min);
     let highest = ratios
         .iter()
         .map(|ratio| ratio.high())
-        .fold(value, f64::max);
+        .fold(mean.value, f64::max);
     Some(Estimate::between(
-        lowest.max(value / margin(Estimate::low)),
+        lowest.max(mean.low().min(mean.value / margin)),
+        mean.value,
+        highest.min(mean.high().max(mean.value * margin)),
+    ))
+}
+
+/// The geometric mean of exactly these figures: its interval covers their noise alone.
+pub(crate) fn geometric_mean_of_fixed_set(figures: &[Estimate]) -> Option<Estimate> {
+    if let [] | [_] = figures {
+        return figures.first().copied();
+    }
+    let logs: Vec<f64> = figures.iter().map(|figure| figure.value.ln()).collect();
+    let value = student::mean(&logs).exp();
+    let margin = |bound: fn(Estimate) -> f64| {
+        let squares = figures
+            .iter()
+            .map(|&figure| (bound(figure) / figure.value).ln().powi(2));
+        (squares.sum::<f64>().sqrt() / figures.len() as f64).exp()
+    };
+    Some(Estimate::between(
+        value / margin(Estimate::low),
         value,
-        highest.min(value * margin(Estimate::high)),
+        value * margin(Estimate::high),
     ))
 }
 

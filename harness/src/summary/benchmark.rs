@@ -201,6 +201,19 @@ impl Benchmark {
         sizes
     }
 
+    /// The geometric mean of a figure over the `instances`, if the entrant has it for them all.
+    pub(crate) fn mean(
+        &self,
+        instances: &[usize],
+        entrant: Entrant,
+        figure: impl Fn(&CaseSummary) -> Option<Estimate>,
+    ) -> Option<Estimate> {
+        let figures = instances
+            .iter()
+            .map(|&instance| figure(self.case(instance, entrant)?));
+        stats::geometric_mean_of_fixed_set(&figures.collect::<Option<Vec<_>>>()?)
+    }
+
     /// Whether any of the entrant's times includes starting its process.
     pub(crate) fn times_whole_process(&self, entrant: Entrant) -> bool {
         self.cases_of(entrant)

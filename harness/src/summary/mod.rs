@@ -5,8 +5,10 @@
 mod benchmark;
 mod case;
 mod collect;
+mod comparison;
 #[cfg(test)]
 pub(crate) mod fixture;
+mod focus;
 mod names;
 mod rank;
 mod scaling;
@@ -14,6 +16,7 @@ mod scaling;
 mod tests;
 mod verdict;
 mod warnings;
+mod wording;
 
 use std::path::Path;
 
@@ -24,9 +27,12 @@ use crate::record::{CEILING_FILE, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, read}
 pub(crate) use benchmark::{Benchmark, Entrant};
 pub(crate) use case::CaseSummary;
 use collect::Collector;
+pub(crate) use comparison::{Pair, Shared, build_facts, machine_facts};
+pub(crate) use focus::Focus;
 pub(crate) use rank::Rank;
 pub(crate) use scaling::Scaling;
 pub(crate) use verdict::{Standing, Verdict};
+pub(crate) use wording::outcome;
 
 /// Which engines to summarise, and against which.
 #[derive(Clone, Debug, Default)]

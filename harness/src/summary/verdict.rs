@@ -55,6 +55,36 @@ impl Benchmark {
         }))
     }
 
+    /// The rung below the entrant, and its speed against that rung on all the `instances`.
+    ///
+    /// Below several threads is one thread; below a variant with parameters, the plain engine; and
+    /// below that, the engine that it builds on.
+    pub(crate) fn step(
+        &self,
+        entrant: Entrant,
+        instances: &[usize],
+    ) -> Option<(Entrant, Estimate)> {
+        let engine = self.engine(entrant);
+        let serial = |name: &str| {
+            self.entrants()
+                .find(|&other| other.threads == 1 && self.engine(other).name == name)
+        };
+        let below = if entrant.threads > 1 {
+            entrant.serial()
+        } else {
+            let plain = engine
+                .name
+                .split_once(':')
+                .and_then(|(name, _)| serial(name));
+            plain.or_else(|| serial(engine.builds_on.as_deref()?))?
+        };
+        let verdict = self.versus(entrant, below, instances)?;
+        let sound = verdict.instances == instances.len()
+            && !self.was_wrong(entrant)
+            && !self.was_wrong(below);
+        sound.then_some((below, verdict.speed))
+    }
+
     /// Whether the entrant gave a wrong answer on any instance.
     pub(crate) fn was_wrong(&self, entrant: Entrant) -> bool {
         self.cases_of(entrant)

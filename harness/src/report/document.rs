@@ -1,0 +1,103 @@
+//! A report as a list of blocks, before it is written in any markup. All text is plain.
+
+/// The most rows that a table shows; `summary.csv` has the rest.
+pub(super) const MOST_ROWS: usize = 500;
+
+/// A part of a report.
+pub(super) enum Block {
+    /// Level 1 is the title.
+    Heading(usize, String),
+    Paragraph(String),
+    List(Vec<String>),
+    Warnings(Vec<String>),
+    Command(String),
+    Table(Table),
+    Chart(Illustration),
+}
+
+/// A chart as a report shows it.
+pub(super) struct Illustration {
+    /// Says what it shows to those who cannot see it.
+    pub(super) description: String,
+    /// Its files, relative to the report; the first is the best to show.
+    pub(super) files: Vec<String>,
+    pub(super) svg: String,
+    /// Laid out for a phone.
+    pub(super) narrow_svg: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Align {
+    Left,
+    Right,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Table {
+    /// The end of the names of its exports.
+    pub(super) kind: &'static str,
+    pub(super) caption: String,
+    pub(super) columns: Vec<(&'static str, Align)>,
+    pub(super) rows: Vec<Vec<String>>,
+    /// Sentences that go below it.
+    pub(super) notes: Vec<String>,
+}
+
+impl Table {
+    /// A table of at most [`MOST_ROWS`], without the columns that no row fills.
+    pub(super) fn new<const N: usize>(
+        kind: &'static str,
+        caption: String,
+        columns: [(&'static str, Align); N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) -> Self {
+        let mut rest = rows.into_iter();
+        let rows: Vec<[String; N]> = rest.by_ref().take(MOST_ROWS).collect();
+        let used: Vec<usize> = (0..N)
+            .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
+            .collect();
+        let cut = rest.next().map(|_| {
+            format!("Only the first {MOST_ROWS} rows are shown; summary.csv has every case.")
+        });
+        Self {
+            kind,
+            caption,
+            columns: used.iter().map(|&column| columns[column]).collect(),
+            rows: rows
+                .iter()
+                .map(|row| used.iter().map(|&column| row[column].clone()).collect())
+                .collect(),
+            notes: cut.into_iter().collect(),
+        }
+    }
+
+    pub(super) fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {
+        self.notes.extend(notes);
+        self
+    }
+
+    /// Drops the named columns, if it has them.
+    pub(super) fn without(mut self, titles: &[&str]) -> Self {
+        while let Some(place) = self
+            .columns
+            .iter()
+            .position(|(title, _)| titles.contains(title))
+        {
+            self.columns.remove(place);
+            for row in &mut self.rows {
+                row.remove(place);
+            }
+        }
+        self
+    }
+}
+
+/// The first `most` items, and then a line that counts the others.
+pub(super) fn at_most(most: usize, mut items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut shown: Vec<String> = items.by_ref().take(most).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("And {more} more.")),
+    }
+    shown
+}

@@ -1,0 +1,60 @@
+//! Blocks as Markdown.
+
+use super::document::{Align, Block, Illustration, Table};
+use crate::escape::{markdown, plain};
+
+pub(super) fn render(blocks: &[Block]) -> String {
+    let list = |prefix: &str, items: &[String]| {
+        items
+            .iter()
+            .map(|item| format!("- {prefix}{}\n", markdown(item)))
+            .collect::<String>()
+    };
+    let parts = blocks.iter().map(|block| match block {
+        Block::Heading(level, text) => format!("{} {}\n", "#".repeat(*level), markdown(text)),
+        Block::Paragraph(text) => markdown(text) + "\n",
+        Block::List(items) => list("", items),
+        Block::Warnings(warnings) => list("**Warning:** ", warnings),
+        // On one line, and after other text, a command cannot close its fence.
+        Block::Command(command) => format!(
+            "```sh\n{}\n```\n",
+            plain(command).trim_start_matches(['`', ' '])
+        ),
+        Block::Table(content) => table(content),
+        Block::Chart(chart) => picture(chart),
+    });
+    parts
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+pub(super) fn table(table: &Table) -> String {
+    let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
+    let rule =
+        |&(_, align): &(&str, Align)| if align == Align::Right { "--:" } else { ":--" }.to_owned();
+    let mut text = format!("**{}**\n\n", markdown(&table.caption));
+    text += &line(
+        table
+            .columns
+            .iter()
+            .map(|(title, _)| markdown(title))
+            .collect(),
+    );
+    text += &line(table.columns.iter().map(rule).collect());
+    for row in &table.rows {
+        text += &line(row.iter().map(|cell| markdown(cell)).collect());
+    }
+    for note in &table.notes {
+        text += &format!("\n{}\n", markdown(note));
+    }
+    text
+}
+
+fn picture(chart: &Illustration) -> String {
+    let Some(file) = chart.files.first() else {
+        return String::new();
+    };
+    let embed = if file.ends_with(".pdf") { "" } else { "!" };
+    format!("{embed}[{}]({file})\n", markdown(&chart.description))
+}

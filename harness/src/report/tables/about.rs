@@ -1,0 +1,60 @@
+//! The engines, the machine and the targets.
+
+use crate::record::RunInfo;
+use crate::report::document::Align::Left;
+use crate::report::document::Table;
+use crate::summary::{Benchmark, build_facts, machine_facts};
+
+/// `None` if the run does not describe its engines.
+pub(in crate::report) fn engines(benchmark: &Benchmark) -> Option<Table> {
+    let columns = [
+        ("Engine", Left),
+        ("Idea", Left),
+        ("Builds on", Left),
+        ("Counts as nodes", Left),
+    ];
+    let mut engines: Vec<usize> = benchmark.entrants().map(|entrant| entrant.engine).collect();
+    engines.dedup();
+    let rows = engines.into_iter().map(|engine| {
+        let engine = &benchmark.info.engines[engine];
+        let command = engine.command.as_ref().map(|command| command.join(" "));
+        let idea = Some(engine.idea.clone())
+            .filter(|idea| !idea.is_empty())
+            .or(command);
+        [
+            engine.name.clone(),
+            idea.unwrap_or_default(),
+            engine.builds_on.clone().unwrap_or_default(),
+            engine.node.clone(),
+        ]
+    });
+    let table = Table::new(
+        "engines",
+        format!("{}: engines", benchmark.info.name),
+        columns,
+        rows,
+    );
+    Some(table).filter(|table| table.columns.len() > 1)
+}
+
+/// `None` if nothing is known.
+pub(in crate::report) fn machine(run: &RunInfo) -> Option<Table> {
+    let when = [
+        ("Started", run.started.clone()),
+        ("Seed", run.seed.to_string()),
+    ];
+    let facts = machine_facts(run)
+        .into_iter()
+        .chain(build_facts(run))
+        .chain(when);
+    let rows = facts
+        .filter(|(_, fact)| !fact.is_empty())
+        .map(|(name, fact)| [name.to_owned(), fact]);
+    let table = Table::new(
+        "machine",
+        "Machine and build".to_owned(),
+        [("Item", Left), ("Value", Left)],
+        rows,
+    );
+    Some(table).filter(|table| table.rows.len() > 1)
+}

@@ -1,0 +1,62 @@
+//! What each parallel engine gained from its threads.
+
+use super::{estimate, figure};
+use crate::report::document::Align::{Left, Right};
+use crate::report::document::Table;
+use crate::summary::{Benchmark, Scaling, Summary};
+use crate::units::{Unit, counted};
+
+/// `None` if nothing finished on several threads.
+pub(in crate::report) fn scaling(summary: &Summary, benchmark: &Benchmark) -> Option<Table> {
+    let focus = benchmark.parallel_focus();
+    let columns = [
+        ("Engine", Left),
+        ("Threads", Right),
+        ("Speed-up", Right),
+        ("Over best serial", Right),
+        ("Efficiency", Right),
+        ("Of ceiling", Right),
+        ("Overhead", Right),
+        ("CPU use", Right),
+        ("Notes", Left),
+    ];
+    let rows = benchmark
+        .parallel_entrants()
+        .filter(|&entrant| !benchmark.was_wrong(entrant));
+    let rows = rows.filter_map(|entrant| {
+        let scaling = Scaling::over(benchmark, &focus.instances, entrant)?;
+        let mut notes = benchmark.caveats(entrant);
+        notes.extend(
+            summary
+                .oversubscribes(entrant.threads)
+                .then_some("more threads than CPUs"),
+        );
+        Some([
+            benchmark.engine(entrant).name.clone(),
+            entrant.threads.to_string(),
+            estimate(Unit::Ratio, scaling.speedup),
+            estimate(Unit::Ratio, scaling.over_best_serial),
+            figure(Unit::Share, scaling.efficiency().map(|share| share.value)),
+            figure(Unit::Share, scaling.of_ceiling()),
+            figure(Unit::Ratio, scaling.overhead.map(|ratio| ratio.value)),
+            figure(Unit::Share, scaling.cpu_use),
+            notes.join("; "),
+        ])
+    });
+    let caption = format!("{}: scaling ({})", benchmark.info.name, focus.caption);
+    let table = Table::new("scaling", caption, columns, rows).with_notes(ceiling(benchmark));
+    Some(table).filter(|table| !table.rows.is_empty())
+}
+
+fn ceiling(benchmark: &Benchmark) -> Option<String> {
+    let gains = benchmark.ceilings.iter().map(|(&threads, &gain)| {
+        format!(
+            "{} for {}",
+            Unit::Ratio.show_estimate(gain),
+            counted(threads, "thread")
+        )
+    });
+    let gains = gains.collect::<Vec<_>>().join(", ");
+    (!gains.is_empty())
+        .then(|| format!("The machine's ceiling, which independent processes reach: {gains}."))
+}

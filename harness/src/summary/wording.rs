@@ -1,0 +1,96 @@
+//! Phrases that tables and charts share.
+
+use super::{Benchmark, Entrant, Summary};
+use crate::record::Status;
+use crate::units::{counted, grouped};
+
+/// How a case ended, in words.
+pub(crate) fn outcome(status: Status) -> &'static str {
+    match status {
+        Status::Ok => "ok",
+        Status::Wrong => "wrong answer",
+        Status::Timeout => "timed out",
+        Status::Crashed => "crashed",
+        Status::Skipped => "skipped",
+    }
+}
+
+impl Benchmark {
+    /// Why the entrant has no figure for all the `instances`, as in `timed out on 2 of 5`. A wrong
+    /// answer counts wherever it was given.
+    pub(crate) fn shortfall(&self, entrant: Entrant, instances: &[usize]) -> Option<String> {
+        if self.was_wrong(entrant) {
+            return Some(outcome(Status::Wrong).to_owned());
+        }
+        let cases = self.cases_on(instances, entrant);
+        let count = |status| {
+            (
+                outcome(status),
+                cases.clone().filter(|case| case.status == status).count(),
+            )
+        };
+        let failures = [Status::Crashed, Status::Timeout, Status::Skipped].map(count);
+        let absent = ("not run", instances.len() - cases.clone().count());
+        let phrases =
+            failures
+                .into_iter()
+                .chain([absent])
+                .filter_map(|(what, count)| match count {
+                    0 => None,
+                    all if all == instances.len() => Some(what.to_owned()),
+                    some => Some(format!("{what} on {some} of {}", instances.len())),
+                });
+        Some(phrases.collect::<Vec<_>>().join(", ")).filter(|phrase| !phrase.is_empty())
+    }
+
+    /// What a reader must know to compare the entrant's figures with others.
+    pub(crate) fn caveats(&self, entrant: Entrant) -> Vec<&'static str> {
+        let process = self.times_whole_process(entrant).then_some("whole process");
+        let inexact = (!self.engine(entrant).exact).then_some("inexact");
+        process.into_iter().chain(inexact).collect()
+    }
+
+    /// How many good samples a case has, as in `7 samples a case`.
+    pub(crate) fn sample_count(&self) -> String {
+        let counts = || {
+            self.cases
+                .iter()
+                .filter(|case| case.is_ok())
+                .map(|case| case.times.len())
+        };
+        match counts().min().zip(counts().max()) {
+            None => "no good samples".to_owned(),
+            Some((fewest, most)) if fewest == most => format!("{} a case", counted(most, "sample")),
+            Some((fewest, most)) => {
+                format!("{} to {} samples a case", grouped(fewest), grouped(most))
+            }
+        }
+    }
+}
+
+impl Summary {
+    /// The machine in a few words, with a warning if the build was not optimised.
+    pub(crate) fn setting(&self) -> String {
+        let machine = &self.run.machine;
+        let parts = [
+            machine.cpu.clone(),
+            if machine.usable_cpus > 0 {
+                counted(machine.usable_cpus, "CPU")
+            } else {
+                String::new()
+            },
+            machine.instruction_set.clone(),
+            if self.run.build.profile == "debug" {
+                "debug build".to_owned()
+            } else {
+                String::new()
+            },
+        ];
+        let parts: Vec<String> = parts.into_iter().filter(|part| !part.is_empty()).collect();
+        if parts.is_empty() {
+            "Unknown machine".to_owned()
+        } else {
+            parts.join(", ")
+        }
+    }
+}
