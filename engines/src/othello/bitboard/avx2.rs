@@ -5,6 +5,7 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
+use super::last_square::LINES;
 use super::rays::{FLIPPABLE, RAYS, STEPS};
 use super::{Bits, Kernel};
 use crate::cpu::Avx2;
@@ -20,6 +21,17 @@ impl Kernel for Avx2 {
     fn flips(self, bits: Bits, square: u32) -> u64 {
         // SAFETY: the token proves that the CPU has AVX2.
         unsafe { flips(bits, square) }
+    }
+
+    #[inline(always)]
+    fn last_flips(self, player: u64, square: u32) -> (i32, i32) {
+        let mut both = 0;
+        for &(line, counts) in &LINES[square as usize % 64].0 {
+            // SAFETY: the token proves that the CPU has BMI2.
+            let discs = unsafe { _pext_u64(player, line) };
+            both += i32::from(counts[discs as usize % 256]);
+        }
+        (both & 0xff, both >> 8)
     }
 }
 

@@ -5,16 +5,36 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod last_square;
 mod portable;
 mod rays;
+mod stability;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use stability::Borders;
+
 use super::{Position, Square};
-use crate::cpu::Isa;
+use crate::cpu::{Backend, Isa, PORTABLE};
+use crate::{Parameters, Refusal};
 
 /// The largest board that fits in a word.
 pub(crate) const MAX_BITBOARD_SIZE: usize = 8;
+
+/// The instruction set for an engine that needs `position` to fit in a word.
+pub(crate) fn accept_bitboard(
+    position: &Position,
+    parameters: &Parameters,
+) -> Result<Backend, Refusal> {
+    let size = position.size();
+    if size > MAX_BITBOARD_SIZE {
+        return Err(Refusal::new(format!(
+            "bitboards stop at size {MAX_BITBOARD_SIZE}; `naive` takes size {size}"
+        )));
+    }
+    Ok(Backend::choose(parameters.switch(PORTABLE.name)?))
+}
 
 /// Moves and flips on one instruction set.
 pub(crate) trait Kernel: Isa {
@@ -23,6 +43,16 @@ pub(crate) trait Kernel: Isa {
 
     /// The discs that the player would flip from the empty `square`; none if it is illegal.
     fn flips(self, bits: Bits, square: u32) -> u64;
+
+    /// How many discs the player, and how many the opponent, would flip from `square` if it were the
+    /// only empty one of the 8 by 8 board.
+    #[inline(always)]
+    fn last_flips(self, player: u64, square: u32) -> (i32, i32) {
+        let opponent = !(player | 1 << square);
+        let count = |bits| self.flips(bits, square).count_ones() as i32;
+        let bits = Bits { player, opponent };
+        (count(bits), count(bits.passed()))
+    }
 }
 
 /// The discs of the side to move and of its opponent.
@@ -69,6 +99,12 @@ impl Bits {
     #[inline(always)]
     pub(crate) fn occupied(self) -> u64 {
         self.player | self.opponent
+    }
+
+    /// The whole board, as the key of a table.
+    #[inline(always)]
+    pub(crate) fn key(self) -> [u64; 2] {
+        [self.player, self.opponent]
     }
 
     /// The player's discs less the opponent's.

@@ -1,0 +1,62 @@
+//! What a search needs of a board, so that one search serves arrays and bitboards.
+
+mod array;
+mod fast;
+
+pub(crate) use fast::FastBoard;
+
+use super::Square;
+
+/// A position as a search sees it, from the side to move: the mover.
+///
+/// Evaluations and move orderings are generic over this trait. It is sealed.
+pub trait Board: sealed::Internals + Copy + Send + Sync + 'static {
+    /// The length of the board's side.
+    fn size(&self) -> usize;
+
+    /// 1 for the mover's disc on `square`, -1 for the opponent's, and 0 for none.
+    fn owner(&self, square: Square) -> i32;
+
+    /// How many squares are empty.
+    fn empties(&self) -> u32;
+
+    /// The mover's discs less the opponent's.
+    fn lead(&self) -> i32;
+
+    /// The squares that the mover may play, from a1 row by row.
+    fn moves(&self) -> impl Iterator<Item = Square>;
+
+    /// How many squares the mover may play.
+    fn mobility(&self) -> u32;
+
+    /// The board after the mover plays `square`, which must be one of [`moves`](Self::moves).
+    fn after(&self, square: Square) -> Self;
+
+    /// The same discs with the other side to move.
+    fn passed(&self) -> Self;
+
+    /// Whether the mover has a square to play.
+    #[inline(always)]
+    fn can_move(&self) -> bool {
+        self.moves().next().is_some()
+    }
+}
+
+pub(super) mod sealed {
+    /// What the built-in searches and evaluations need besides.
+    pub trait Internals {
+        /// The whole board, as the key of a table.
+        type Key: AsRef<[u64]> + Default;
+
+        fn key(&self) -> Self::Key;
+
+        /// Runs `work` compiled for the board's instruction set.
+        fn enter<R>(&self, work: impl FnOnce() -> R) -> R;
+
+        /// The mover's lead in corners, and in edge discs that run unbroken from a corner.
+        fn corner_and_stable_leads(&self) -> (i32, i32);
+
+        /// The mover's and the opponent's discs on a board of up to 8 by 8.
+        fn words(&self) -> (u64, u64);
+    }
+}

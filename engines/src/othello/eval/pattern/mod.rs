@@ -1,0 +1,103 @@
+//! The `pattern` evaluation: a sum of learned weights, one for what stands on each line, edge and
+//! corner, and one for each side's mobility.
+//!
+//! The weights are bytes in eighths of a disc, a table for each phase of the game, and are used as
+//! they lie in the binary. So they cost nothing until a search touches them. The `train` crate makes
+//! them from self-play.
+
+mod features;
+mod shapes;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use features::Features;
+use shapes::PLACES;
+pub use shapes::{OFFSETS, TABLE_LENGTH, TERMS, tied_weights};
+
+use crate::othello::Board;
+use crate::othello::bitboard::Bits;
+
+/// What a disc is worth in the weights.
+pub const DISC: i32 = 8;
+
+/// What a disc is worth in the values of `search`.
+const SEARCH_DISC: i32 = 100;
+
+/// The fewest empty squares of each stage. The stages are short where endgame solving needs them.
+pub const STAGES: [u32; 8] = [0, 8, 12, 16, 20, 26, 34, 44];
+
+/// A stage has one phase for an even and one for an odd number of empty squares: who moves last
+/// changes what a pattern is worth.
+pub const PHASES: usize = 2 * STAGES.len();
+
+/// The phase of positions with `empties` empty squares.
+#[inline(always)]
+pub fn phase(empties: u32) -> usize {
+    static PHASE: [u8; 65] = {
+        let mut phases = [0; 65];
+        let (mut empties, mut stage) = (0, 0);
+        while empties < phases.len() {
+            if stage + 1 < STAGES.len() && empties == STAGES[stage + 1] as usize {
+                stage += 1;
+            }
+            phases[empties] = (2 * stage + empties % 2) as u8;
+            empties += 1;
+        }
+        phases
+    };
+    PHASE[empties.min(64) as usize] as usize % PHASES
+}
+
+/// All the tables, one after another, each weight in two's complement.
+pub type Weights = [u8; PHASES * TABLE_LENGTH];
+
+pub(crate) static WEIGHTS: &Weights = include_bytes!("weights.bin");
+
+/// The things besides patterns that a value depends on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Counts {
+    pub(crate) empties: u32,
+    pub(crate) moves: u32,
+    pub(crate) opponent_moves: u32,
+}
+
+/// The index of each term's weight, past its offset.
+#[inline(always)]
+pub(crate) fn term(features: &Features, counts: Counts, term: usize) -> u16 {
+    match term.checked_sub(PLACES) {
+        None => features.index(term),
+        Some(count) => [counts.empties, counts.moves, counts.opponent_moves][count] as u16,
+    }
+}
+
+/// The expected final score for the mover, in [`DISC`]s, and short of a wipe-out.
+#[inline(always)]
+pub(crate) fn estimate(weights: &Weights, features: &Features, counts: Counts) -> i32 {
+    let table = &weights[phase(counts.empties) * TABLE_LENGTH..][..TABLE_LENGTH];
+    let weight = |index: usize| {
+        i32::from(table[OFFSETS[index] + usize::from(term(features, counts, index))] as i8)
+    };
+    let mut sum = 0;
+    for place in 0..PLACES {
+        sum += weight(place);
+    }
+    sum += weight(PLACES) + weight(PLACES + 1) + weight(PLACES + 2);
+    sum.clamp(1 - 64 * DISC, 64 * DISC - 1)
+}
+
+/// The value of an 8 by 8 board in a depth-limited search.
+#[inline(never)]
+pub(super) fn value<B: Board>(board: &B) -> i32 {
+    board.enter(
+        #[inline(always)]
+        || {
+            let (player, opponent) = board.words();
+            let counts = Counts {
+                empties: board.empties(),
+                moves: board.mobility(),
+                opponent_moves: board.passed().mobility(),
+            };
+            estimate(WEIGHTS, &Features::of(Bits { player, opponent }), counts) * SEARCH_DISC / DISC
+        },
+    )
+}

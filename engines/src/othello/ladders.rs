@@ -1,0 +1,26 @@
+//! The engines of the search problems.
+
+use super::solver::Solver;
+use super::{Game, Search, Solve, search};
+use crate::Ladder;
+
+impl Search {
+    /// The built-in engines, from `minimax` to `ybwc`.
+    pub fn ladder() -> Ladder<Self> {
+        search::ladder()
+    }
+}
+
+impl Solve {
+    /// The built-in engines, from `minimax` to `solver`.
+    pub fn ladder() -> Ladder<Self> {
+        search::ladder().with(Solver)
+    }
+}
+
+impl Game {
+    /// The built-in engines, from `minimax` to `ybwc`.
+    pub fn ladder() -> Ladder<Self> {
+        search::ladder()
+    }
+}

@@ -1,0 +1,129 @@
+//! Iterative deepening, and the moves that go with the value.
+
+use super::pvs::Pvs;
+use super::question::{Request, Wanted};
+use crate::othello::crew::Best;
+use crate::othello::eval::INFINITY;
+use crate::othello::{Board, Evaluation, Line, Move, MoveOrdering, Square};
+use crate::{Cancelled, Progress};
+
+/// A finished iteration.
+pub(super) struct Iteration {
+    pub(super) value: i32,
+    pub(super) line: Line,
+}
+
+/// The depths to search in turn. Each orders the moves of the next, through the table.
+fn depths(request: &Request) -> impl Iterator<Item = u32> {
+    let reach = request.reach();
+    // Just short of the end of the game, an iteration costs more than the last one, and saves less.
+    let skips_to_the_end = request.time.is_none() && reach == request.position.empties();
+    let last_warm_up = if skips_to_the_end {
+        reach / 2
+    } else {
+        reach - 1
+    };
+    (1..=last_warm_up).chain([reach])
+}
+
+impl<B: Board, E: Evaluation, O: MoveOrdering> Pvs<'_, B, E, O> {
+    /// The deepest iteration that finishes before the search is stopped. The first always does.
+    pub(super) fn deepen(
+        &mut self,
+        board: &B,
+        request: &Request,
+        progress: &Progress,
+    ) -> Option<Iteration> {
+        if request.reach() == 0 || request.position.is_over() {
+            let value = self.value(board, 0, request.window()).ok()?;
+            let line = Line::new(Vec::new(), request.depth);
+            return Some(Iteration { value, line });
+        }
+        let finished = depths(request).map_while(|depth| {
+            progress.set_status(format!("depth {depth}"));
+            self.iterate(board, depth, request).ok()
+        });
+        finished.last()
+    }
+
+    fn iterate(
+        &mut self,
+        board: &B,
+        depth: u32,
+        request: &Request,
+    ) -> Result<Iteration, Cancelled> {
+        let is_last = depth == request.reach();
+        let window = if is_last {
+            request.window()
+        } else {
+            (-INFINITY, INFINITY)
+        };
+        let mut pv = Vec::new();
+        let (mover, sign) = skip_pass(board, &mut pv);
+        let mut best = self.root(&mover, depth, window)?;
+        if is_last && request.wanted == Wanted::FirstBest {
+            best.played = self.first_best(&mover, depth, best)?;
+        }
+        pv.push(Move::Place(best.played));
+        if request.wanted == Wanted::Line && (is_last || request.time.is_some()) {
+            // Time that runs out here leaves a shorter line, which is still true.
+            let _ = self.extend(&mut pv, mover.after(best.played), depth - 1, -best.value);
+        }
+        let reported = if is_last && request.time.is_none() {
+            request.depth
+        } else {
+            depth
+        };
+        Ok(Iteration {
+            value: sign * best.value,
+            line: Line::new(pv, reported),
+        })
+    }
+
+    /// Of the moves as good as `best`, the first from a1.
+    fn first_best(
+        &mut self,
+        board: &B,
+        depth: u32,
+        best: Best<Square>,
+    ) -> Result<Square, Cancelled> {
+        for square in board.moves().take_while(|&square| square != best.played) {
+            let window = (-best.value, 1 - best.value);
+            if -self.value(&board.after(square), depth - 1, window)? >= best.value {
+                return Ok(square);
+            }
+        }
+        Ok(best.played)
+    }
+
+    /// Adds best play from `board`, whose value is known. The table has most of it already.
+    fn extend(
+        &mut self,
+        pv: &mut Vec<Move>,
+        mut board: B,
+        depth: u32,
+        mut value: i32,
+    ) -> Result<(), Cancelled> {
+        for depth in (1..=depth).rev() {
+            if !board.can_move() && !board.passed().can_move() {
+                break;
+            }
+            let (mover, sign) = skip_pass(&board, pv);
+            let square = self
+                .root(&mover, depth, (sign * value - 1, sign * value))?
+                .played;
+            pv.push(Move::Place(square));
+            (board, value) = (mover.after(square), -sign * value);
+        }
+        Ok(())
+    }
+}
+
+/// The board of the side that places next, and the sign that turns values from one to the other.
+fn skip_pass<B: Board>(board: &B, pv: &mut Vec<Move>) -> (B, i32) {
+    if board.can_move() {
+        return (*board, 1);
+    }
+    pv.push(Move::Pass);
+    (board.passed(), -1)
+}

@@ -1,0 +1,216 @@
+//! The principal variation search far from the leaves, where a node is worth any cut-off we can find.
+//!
+//! It serves exact and selective passes to the end of the game, and the shallower searches that
+//! order their moves. Values are in [`DISC`]s.
+
+use arrayvec::ArrayVec;
+
+use super::entry::{CERTAIN, Effort, Entry, NO_SQUARE};
+use super::glance::MAX_GLANCE_DEPTH;
+use super::shallow::MAX_SHALLOW_EMPTIES;
+use super::techniques::Technique::{Cancel, HashCutoffs};
+use super::techniques::Techniques;
+use super::worker::{Child, Worker, tune};
+use crate::Cancelled;
+use crate::othello::bitboard::{Bits, Kernel, Ones};
+use crate::othello::crew::{self, Best, Searcher, Seat};
+use crate::othello::eval::pattern::{DISC, Features};
+
+/// The most empty squares that the solver takes, and so the most moves. No position of a real game
+/// has more than 33 moves, and none at all more than 34.
+pub(super) const MAX_EMPTIES: u32 = 36;
+
+type Children = ArrayVec<Child, { MAX_EMPTIES as usize }>;
+type Window = (i32, i32);
+
+impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+    /// The fail-soft value of any position, by whichever layer of the search suits it.
+    #[inline]
+    pub(super) fn value(
+        &mut self,
+        bits: Bits,
+        effort: Effort,
+        (alpha, beta): Window,
+    ) -> Result<i32, Cancelled> {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                let empties = self.empty(bits).count_ones();
+                let to_the_end = effort.depth == empties;
+                if to_the_end
+                    && beta - alpha == 1
+                    && empties <= MAX_SHALLOW_EMPTIES.min(tune(6, 11) as u32)
+                {
+                    return Ok(DISC * self.shallow(bits, alpha.div_euclid(DISC)));
+                }
+                if !to_the_end && effort.depth <= MAX_GLANCE_DEPTH {
+                    return Ok(self.glance(bits, &Features::of(bits), effort.depth, (alpha, beta)));
+                }
+                if self.uses(Cancel) {
+                    self.seat.check()?
+                } else {
+                    self.seat.check_stop()?
+                }
+                self.nodes += 1;
+                if to_the_end
+                    && let Some(bound) =
+                        self.stability_cutoff(bits, alpha.div_euclid(DISC), empties)
+                {
+                    return Ok(DISC * bound);
+                }
+                match self.moves(bits) {
+                    0 if self.moves(bits.passed()) == 0 => Ok(DISC * bits.final_score(empties)),
+                    0 => Ok(-self.value(bits.passed(), effort, (-beta, -alpha))?),
+                    moves => Ok(self.expand(bits, moves, effort, (alpha, beta), true)?.value),
+                }
+            },
+        )
+    }
+
+    /// The value of a position in which the player can move, and a move that reaches it.
+    pub(super) fn root(
+        &mut self,
+        bits: Bits,
+        effort: Effort,
+        window: Window,
+    ) -> Result<Best<u8>, Cancelled> {
+        self.nodes += 1;
+        self.expand(bits, self.moves(bits), effort, window, false)
+    }
+
+    /// Tries each shortcut, then the moves. Only a node that needs no move `may_guess`.
+    #[inline]
+    fn expand(
+        &mut self,
+        bits: Bits,
+        moves: u64,
+        effort: Effort,
+        window: Window,
+        may_guess: bool,
+    ) -> Result<Best<u8>, Cancelled> {
+        self.kernel.enter(
+            #[inline(always)]
+            move || {
+                let entry = self.table.probe(&bits.key());
+                if let Some(known) = entry.and_then(|entry| entry.decides(effort, window))
+                    && (may_guess || effort.caution == CERTAIN && known.value > window.0)
+                {
+                    return Ok(known);
+                }
+                if may_guess
+                    && window.1 - window.0 == 1
+                    && let Some(value) = self.probcut(bits, moves, effort, window.0)?
+                {
+                    return Ok(Best {
+                        value,
+                        played: NO_SQUARE,
+                    });
+                }
+                let mut children = Children::new();
+                self.list_children(&mut children, bits, moves, effort);
+                let best = match self.hash_cutoff(&children, effort, window.1) {
+                    Some(cutoff) => cutoff,
+                    None => self.try_children(bits, &mut children, entry, effort, window)?,
+                };
+                self.table
+                    .store(&bits.key(), |old| Entry::merge(old, effort, window, best));
+                Ok(best)
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn list_children(&self, children: &mut Children, bits: Bits, moves: u64, effort: Effort) {
+        let depth = effort.depth - 1;
+        let exact = effort.depth == self.empty(bits).count_ones() && depth < tune(7, 12) as u32;
+        let caution = if exact { CERTAIN } else { effort.caution };
+        for square in Ones(moves) {
+            let bits = self.after(bits, square);
+            self.table.prefetch(&bits.key());
+            children.push(Child {
+                bits,
+                effort: Effort { depth, caution },
+                square: square as u8,
+                cost: 0,
+            });
+        }
+    }
+
+    /// A move that the table already knows to reach `beta`.
+    #[inline(always)]
+    fn hash_cutoff(&self, children: &Children, effort: Effort, beta: i32) -> Option<Best<u8>> {
+        if !self.uses(HashCutoffs) || effort.depth < tune(8, 13) as u32 {
+            return None;
+        }
+        for child in children {
+            if let Some(entry) = self.table.probe(&child.bits.key())
+                && entry.serves(child.effort)
+                && -entry.upper >= beta
+            {
+                return Some(Best {
+                    value: -entry.upper,
+                    played: child.square,
+                });
+            }
+        }
+        None
+    }
+
+    /// Tries the remembered move before sorting the others, since it often makes that needless.
+    #[inline(always)]
+    fn try_children(
+        &mut self,
+        bits: Bits,
+        children: &mut Children,
+        entry: Option<Entry>,
+        effort: Effort,
+        (alpha, beta): Window,
+    ) -> Result<Best<u8>, Cancelled> {
+        let trusted = entry
+            .filter(|entry| entry.effort.depth as i32 * 8 >= effort.depth as i32 * tune(34, 0));
+        let [first, second] = trusted.map_or([NO_SQUARE; 2], |entry| entry.squares);
+        let remembered = children.iter().position(|child| child.square == first);
+        match remembered {
+            Some(index) => children.swap(0, index),
+            None => self.order(bits, children, effort, (alpha, beta))?,
+        }
+        let eldest = self.try_child(&children[0], alpha, beta)?;
+        if eldest.value >= beta {
+            return Ok(eldest);
+        }
+        let younger = &mut children[1..];
+        if remembered.is_some() {
+            self.order(bits, younger, effort, (alpha.max(eldest.value), beta))?;
+            if tune(35, 1) == 1
+                && let Some(index) = younger.iter().position(|child| child.square == second)
+            {
+                younger[..=index].rotate_right(1);
+            }
+        }
+        let shared = (effort.depth >= tune(9, 14) as u32).then_some(effort.depth);
+        crew::younger_brothers(self, younger, (alpha, beta), eldest, shared)
+    }
+}
+
+impl<K: Kernel, T: Techniques> Searcher for Worker<'_, K, T> {
+    type Child = Child;
+    type Move = u8;
+
+    #[inline(always)]
+    fn seat(&mut self) -> &mut Seat<Child, u8> {
+        &mut self.seat
+    }
+
+    fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    #[inline(always)]
+    fn try_child(&mut self, child: &Child, alpha: i32, beta: i32) -> Result<Best<u8>, Cancelled> {
+        let value = -self.value(child.bits, child.effort, (-beta, -alpha))?;
+        Ok(Best {
+            value,
+            played: child.square,
+        })
+    }
+}

@@ -1,0 +1,129 @@
+//! What the solver's shared table remembers of a position.
+
+use crate::othello::crew::Best;
+use crate::othello::eval::pattern::DISC;
+use crate::othello::table;
+
+/// Beyond every value. Values are in [`DISC`]s, except near the leaves.
+pub(super) const INFINITY: i32 = 65 * DISC;
+
+/// Stands for no square.
+pub(super) const NO_SQUARE: u8 = 64;
+
+/// How hard a search looks. Only one to the end of the game with [`CERTAIN`] proves anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Effort {
+    pub(super) depth: u32,
+    /// From 0, at which ProbCut prunes the most, to [`CERTAIN`].
+    pub(super) caution: u32,
+}
+
+/// The caution at which nothing is pruned on a guess.
+pub(super) const CERTAIN: u32 = 7;
+
+impl Effort {
+    #[inline(always)]
+    fn rank(self) -> u32 {
+        self.depth << 3 | self.caution
+    }
+}
+
+/// Bounds on the value under one effort, and the two latest best moves.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub(super) effort: Effort,
+    pub(super) lower: i32,
+    pub(super) upper: i32,
+    /// The first is the move that proved `lower`, if any did.
+    pub(super) squares: [u8; 2],
+}
+
+impl Entry {
+    /// `old`, with what a search found under the window.
+    #[inline(always)]
+    pub(super) fn merge(
+        old: Option<Self>,
+        effort: Effort,
+        (alpha, beta): (i32, i32),
+        best: Best<u8>,
+    ) -> Self {
+        let mut entry = match old {
+            Some(stronger) if stronger.effort.rank() > effort.rank() => return stronger,
+            // Selective searches may contradict each other, and then the later is believed.
+            Some(same)
+                if same.effort == effort && (same.lower..=same.upper).contains(&best.value) =>
+            {
+                same
+            }
+            _ => Self {
+                effort,
+                lower: -INFINITY,
+                upper: INFINITY,
+                squares: old.map_or([NO_SQUARE; 2], |weaker| weaker.squares),
+            },
+        };
+        if best.value > alpha {
+            entry.lower = best.value;
+            if best.played != entry.squares[0] && best.played != NO_SQUARE {
+                entry.squares = [best.played, entry.squares[0]];
+            }
+        }
+        if best.value < beta {
+            entry.upper = best.value;
+        }
+        entry
+    }
+
+    /// Whether the bounds are as good as a search with `effort` would give. A search that reaches the
+    /// end of the game has the greatest depth, so an exact search believes only exact bounds.
+    #[inline(always)]
+    pub(super) fn serves(self, effort: Effort) -> bool {
+        self.effort.depth >= effort.depth && self.effort.caution >= effort.caution
+    }
+
+    /// The result of a search under the window, if the bounds already give it.
+    #[inline(always)]
+    pub(super) fn decides(self, effort: Effort, (alpha, beta): (i32, i32)) -> Option<Best<u8>> {
+        let value = match self {
+            _ if !self.serves(effort) => return None,
+            Self { lower, upper, .. } if lower >= beta || lower == upper => lower,
+            Self { upper, .. } if upper <= alpha => upper,
+            _ => return None,
+        };
+        Some(Best {
+            value,
+            played: self.squares[0],
+        })
+    }
+}
+
+impl table::Entry for Entry {
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        let bound = |value: i32| u64::from(value as u16);
+        let squares = u64::from(u16::from_le_bytes(self.squares));
+        bound(self.lower) << 48
+            | bound(self.upper) << 32
+            | squares << 16
+            | u64::from(self.effort.rank())
+    }
+
+    #[inline(always)]
+    fn unpack(word: u64) -> Self {
+        let rank = u32::from(word as u16);
+        Self {
+            effort: Effort {
+                depth: rank >> 3,
+                caution: rank & 7,
+            },
+            lower: i32::from((word >> 48) as i16),
+            upper: i32::from((word >> 32) as i16),
+            squares: ((word >> 16) as u16).to_le_bytes(),
+        }
+    }
+
+    #[inline(always)]
+    fn worth(self) -> u32 {
+        self.effort.rank()
+    }
+}

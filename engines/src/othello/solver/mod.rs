@@ -1,0 +1,141 @@
+//! The tuned endgame solver, on two words.
+//!
+//! It is one alpha-beta search in layers, each of which spends on a node what the node is worth:
+//!
+//! | Layer | Where | What it adds |
+//! |---|---|---|
+//! | [`passes`] | The root | Selective passes before the exact one; aspiration windows |
+//! | [`deep`] | Many empty squares | The shared table, [`probcut`], [`ordering`] by a [`glance`] ahead; threads |
+//! | [`shallow`] | About a dozen | A table for each thread; ordering by mobility, then by parity alone |
+//! | [`last_four`] | Four | No move generation, and few branches |
+//!
+//! Guesses only order moves and place windows. The exact pass believes no bound but its own.
+
+mod coach;
+mod deep;
+mod entry;
+mod glance;
+mod last_four;
+mod local_table;
+mod ordering;
+mod passes;
+mod probcut;
+mod shallow;
+mod techniques;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub(super) use coach::{Coach, with_coach};
+pub use worker::TUNE;
+
+use super::bitboard::{Bits, Kernel, accept_bitboard};
+use super::eval::pattern::WEIGHTS;
+use super::search::accept_empties;
+use super::stop::Stop;
+use super::table::{TABLE, Table};
+use super::{Line, Solve, SolveInstance, crew};
+use crate::cpu::{Backend, PORTABLE, dispatch};
+use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
+use deep::MAX_EMPTIES;
+use entry::Entry;
+use techniques::{All, Chosen, SWITCHES, Technique, Techniques};
+use worker::{Shared, Worker};
+
+/// A smaller solve is over before other threads could wake.
+const MIN_PARALLEL_EMPTIES: u32 = 15;
+
+pub(super) struct Solver;
+
+pub(super) struct Prepared {
+    instance: SolveInstance,
+    backend: Backend,
+    techniques: Chosen,
+    table: Table<Entry>,
+}
+
+impl Engine<Solve> for Solver {
+    type Prepared = Prepared;
+
+    fn describe(&self) -> Description {
+        let idea = "learned move ordering, selective passes, and special code near the leaves";
+        let description = Description::new("solver", idea)
+            .builds_on("ybwc")
+            .parallel()
+            .nondeterministic();
+        [TABLE, PORTABLE]
+            .into_iter()
+            .chain(SWITCHES)
+            .fold(description, Description::parameter)
+    }
+
+    fn prepare(
+        &self,
+        instance: &SolveInstance,
+        parameters: &Parameters,
+        _: &Context,
+    ) -> Result<Prepared, Refusal> {
+        let position = &instance.position;
+        let backend = accept_bitboard(position, parameters)?;
+        accept_empties(position, MAX_EMPTIES)?;
+        let mut techniques = Chosen::read(parameters)?;
+        if position.size() != 8 {
+            // The weights, and the last square's flip counts, know only the full board.
+            techniques = techniques
+                .without(Technique::Evaluation)
+                .without(Technique::LastFour);
+        }
+        let slots = 1
+            << (3 * position.empties().min(MAX_EMPTIES) / 2)
+                .saturating_sub(14)
+                .max(4);
+        Ok(Prepared {
+            instance: *instance,
+            backend,
+            techniques,
+            table: Table::new(2, slots, parameters)?,
+        })
+    }
+
+    fn solve(
+        &self,
+        prepared: &mut Prepared,
+        context: &Context,
+    ) -> Result<Outcome<Line>, Cancelled> {
+        dispatch!(
+            prepared.backend,
+            |kernel| if prepared.techniques.are_all() {
+                solve(kernel, All, prepared, context)
+            } else {
+                solve(kernel, prepared.techniques, prepared, context)
+            }
+        )
+    }
+}
+
+fn solve<K: Kernel, T: Techniques>(
+    kernel: K,
+    techniques: T,
+    prepared: &Prepared,
+    context: &Context,
+) -> Result<Outcome<Line>, Cancelled> {
+    let SolveInstance { position, goal } = prepared.instance;
+    let empties = position.empties();
+    let shared = Shared {
+        table: &prepared.table,
+        weights: WEIGHTS,
+        size: position.size(),
+        empties,
+    };
+    let splits = techniques.has(Technique::Split) && empties >= MIN_PARALLEL_EMPTIES;
+    let (result, nodes) = crew::run(
+        context,
+        if splits { context.threads() } else { 1 },
+        &Stop::new(context),
+        |seat| Worker::new(kernel, techniques, shared, seat),
+        |worker| worker.solve(Bits::of(&position), goal, context.progress()),
+    );
+    context.cancel().check()?;
+    let (answer, line) = result?;
+    Ok(Outcome::new(answer, nodes, Line::new(line, empties)))
+}

@@ -1,0 +1,161 @@
+//! The root: cheap passes that guess the score and order the moves, then the one that proves it.
+
+use super::entry::{CERTAIN, Effort, INFINITY};
+use super::techniques::Technique::{Aspiration, Evaluation, Selective};
+use super::techniques::Techniques;
+use super::worker::{Worker, tune};
+use crate::othello::bitboard::{Bits, Kernel, square_at};
+use crate::othello::crew::Best;
+use crate::othello::eval::pattern::DISC;
+use crate::othello::{Goal, Move};
+use crate::{Cancelled, Progress};
+
+/// Final scores are even, so they lie this far apart.
+const STEP: i32 = 2 * DISC;
+
+impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+    /// The score, or its sign, and a line that reaches it.
+    pub(super) fn solve(
+        &mut self,
+        bits: Bits,
+        goal: Goal,
+        progress: &Progress,
+    ) -> Result<(i32, Vec<Move>), Cancelled> {
+        let mut line = Vec::new();
+        let Some((bits, sign)) = self.skip_pass(bits, &mut line) else {
+            self.nodes += 1;
+            return Ok((
+                goal.answer(bits.final_score(self.empty(bits).count_ones())),
+                line,
+            ));
+        };
+        let mut best = None;
+        for effort in self.passes(self.empty(bits).count_ones()) {
+            progress.set_status(self.status(
+                bits,
+                effort,
+                best.map(|best: Best<u8>| sign * best.value),
+            ));
+            let guess = best
+                .map(|best| best.value)
+                .filter(|_| self.uses(Aspiration));
+            best = Some(match (goal, guess) {
+                (Goal::WinDrawLoss, _) => self.root(bits, effort, (-1, 1))?,
+                (Goal::Score, None) => self.root(bits, effort, (-INFINITY, INFINITY))?,
+                (Goal::Score, Some(guess)) => self.aspire(bits, effort, guess)?,
+            });
+        }
+        let best = best.expect("the exact pass is always run");
+        line.push(Move::Place(square_at(best.played.into())));
+        if goal == Goal::Score {
+            self.extend(&mut line, self.after(bits, best.played.into()), -best.value)?;
+        }
+        Ok((goal.answer(sign * best.value / DISC), line))
+    }
+
+    /// The efforts to search with in turn. A small solve is over before a guess could pay.
+    fn passes(&self, empties: u32) -> Vec<Effort> {
+        let mut passes = Vec::new();
+        if self.uses(Evaluation) {
+            let deepest = empties.saturating_sub(tune(50, 12) as u32);
+            passes.extend(
+                (2 + deepest % 2..=deepest)
+                    .step_by(2)
+                    .map(|depth| Effort { depth, caution: 0 }),
+            );
+        }
+        if self.uses(Evaluation) && self.uses(Selective) {
+            let min_empties = [tune(51, 17), tune(52, 22), tune(53, 26), tune(54, 30)];
+            let cautions = (0..)
+                .zip(min_empties)
+                .filter(|&(_, least)| empties >= least as u32);
+            passes.extend(cautions.map(|(caution, _)| Effort {
+                depth: empties,
+                caution,
+            }));
+        }
+        passes.push(Effort {
+            depth: empties,
+            caution: CERTAIN,
+        });
+        passes
+    }
+
+    /// Searches a narrow window round `guess`, and moves it until the value falls inside.
+    fn aspire(&mut self, bits: Bits, effort: Effort, guess: i32) -> Result<Best<u8>, Cancelled> {
+        let to_the_end = effort.depth == self.empty(bits).count_ones();
+        let (mut middle, mut reach) = if to_the_end {
+            ((guess + DISC).div_euclid(STEP) * STEP, 1)
+        } else {
+            (guess, STEP)
+        };
+        let mut known = (-INFINITY, INFINITY);
+        loop {
+            let window = ((middle - reach).max(known.0), (middle + reach).min(known.1));
+            let best = self.root(bits, effort, window)?;
+            if best.value <= window.0 && window.0 > known.0 {
+                known.1 = best.value + 1;
+            } else if best.value >= window.1 && window.1 < known.1 {
+                known.0 = best.value - 1;
+            } else {
+                return Ok(best);
+            }
+            if known.1 - known.0 < 2 {
+                return Ok(best);
+            }
+            middle = best.value;
+            reach = if to_the_end {
+                reach + tune(55, 0)
+            } else {
+                2 * reach
+            };
+        }
+    }
+
+    /// Adds perfect play from `bits`, whose value is known. The table has the costly part already.
+    fn extend(
+        &mut self,
+        line: &mut Vec<Move>,
+        mut bits: Bits,
+        mut value: i32,
+    ) -> Result<(), Cancelled> {
+        while let Some((mover, sign)) = self.skip_pass(bits, line) {
+            let effort = Effort {
+                depth: self.empty(mover).count_ones(),
+                caution: CERTAIN,
+            };
+            let square = self
+                .root(mover, effort, (sign * value - 1, sign * value))?
+                .played
+                .into();
+            line.push(Move::Place(square_at(square)));
+            (bits, value) = (self.after(mover, square), -sign * value);
+        }
+        Ok(())
+    }
+
+    /// The side that places next, if any does, and the sign that turns values from one to the other.
+    fn skip_pass(&self, bits: Bits, line: &mut Vec<Move>) -> Option<(Bits, i32)> {
+        if self.moves(bits) != 0 {
+            return Some((bits, 1));
+        }
+        (self.moves(bits.passed()) != 0).then(|| {
+            line.push(Move::Pass);
+            (bits.passed(), -1)
+        })
+    }
+
+    fn status(&self, bits: Bits, effort: Effort, guess: Option<i32>) -> String {
+        let pass = match effort {
+            Effort {
+                caution: CERTAIN, ..
+            } => "exact pass".to_owned(),
+            Effort { depth, .. } if depth < self.empty(bits).count_ones() => {
+                format!("depth {depth}")
+            }
+            Effort { caution, .. } => format!("selective pass {}", caution + 1),
+        };
+        let guess = guess.map(|value| format!(", expecting {:+}", value / DISC));
+        pass + &guess.unwrap_or_default()
+    }
+}

@@ -1,0 +1,146 @@
+//! One thread's share of the solver. The other modules each add a layer of the search to it.
+
+use super::entry::{Effort, Entry};
+use super::local_table::LocalTable;
+use super::techniques::{Technique, Techniques};
+use crate::othello::bitboard::{Bits, Borders, Kernel, board_mask};
+use crate::othello::crew::Seat;
+use crate::othello::eval::pattern::Weights;
+use crate::othello::table::Table;
+
+/// A move, ready to search.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Child {
+    pub(super) bits: Bits,
+    pub(super) effort: Effort,
+    pub(super) square: u8,
+    /// Cheaper moves are tried first.
+    pub(super) cost: i32,
+}
+
+/// What the threads have in common.
+#[derive(Clone, Copy)]
+pub(super) struct Shared<'a> {
+    pub(super) table: &'a Table<Entry>,
+    pub(super) weights: &'a Weights,
+    pub(super) size: usize,
+    /// The empty squares of the root.
+    pub(super) empties: u32,
+}
+
+pub(super) struct Worker<'a, K, T> {
+    pub(super) kernel: K,
+    techniques: T,
+    pub(super) table: &'a Table<Entry>,
+    pub(super) weights: &'a Weights,
+    pub(super) local: LocalTable,
+    pub(super) seat: Seat<Child, u8>,
+    pub(super) nodes: u64,
+    squares: u64,
+    borders: Borders,
+    /// For each square, the quarter of the board that it lies in.
+    quadrants: [u64; 64],
+}
+
+impl<'a, K: Kernel, T: Techniques> Worker<'a, K, T> {
+    pub(super) fn new(kernel: K, techniques: T, shared: Shared<'a>, seat: Seat<Child, u8>) -> Self {
+        let half = shared.size / 2;
+        let shift = |line: usize| if line < half { 0 } else { half };
+        Self {
+            kernel,
+            techniques,
+            table: shared.table,
+            weights: shared.weights,
+            local: LocalTable::new(shared.empties),
+            seat,
+            nodes: 0,
+            squares: board_mask(shared.size),
+            borders: Borders::new(shared.size),
+            quadrants: std::array::from_fn(|square| {
+                board_mask(half) << (8 * shift(square / 8) + shift(square % 8))
+            }),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn uses(&self, technique: Technique) -> bool {
+        self.techniques.has(technique)
+    }
+
+    /// The squares that exist. Smaller boards always take the switchable instantiation, so for the
+    /// default path this is a constant.
+    #[inline(always)]
+    pub(super) fn squares(&self) -> u64 {
+        if T::FULL_BOARD {
+            u64::MAX
+        } else {
+            self.squares
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn empty(&self, bits: Bits) -> u64 {
+        self.squares() ^ bits.occupied()
+    }
+
+    #[inline(always)]
+    pub(super) fn moves(&self, bits: Bits) -> u64 {
+        self.kernel.moves(bits) & self.squares()
+    }
+
+    #[inline(always)]
+    pub(super) fn after(&self, bits: Bits, square: u32) -> Bits {
+        bits.after(square, self.kernel.flips(bits, square))
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self) -> u64 {
+        if T::FULL_BOARD {
+            0x8100_0000_0000_0081
+        } else {
+            self.borders.corners()
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn quadrant(&self, square: u32) -> u64 {
+        self.quadrants[square as usize % 64]
+    }
+
+    /// The quadrants with an odd number of empty squares.
+    #[inline(always)]
+    pub(super) fn odd_quadrants(&self, bits: Bits) -> u64 {
+        let odd = |square: u32| {
+            let quadrant = self.quadrant(square);
+            quadrant * u64::from((quadrant & self.empty(bits)).count_ones() % 2)
+        };
+        odd(0) | odd(7) | odd(56) | odd(63)
+    }
+
+    /// A bound of at most `alpha` discs on the score, if the opponent's stable discs prove one.
+    #[inline(always)]
+    pub(super) fn stability_cutoff(&self, bits: Bits, alpha: i32, empties: u32) -> Option<i32> {
+        let bound =
+            |stable: u64| self.squares().count_ones() as i32 - 2 * stable.count_ones() as i32;
+        // Each empty square unsettles a few discs, so it takes a wide margin to be worth a look.
+        let margin = empties as i32 * tune(0, 8) / 4 + tune(1, 0);
+        if !self.uses(Technique::Stability) || bound(bits.opponent) + margin > alpha {
+            return None;
+        }
+        Some(bound(self.borders.stable(bits.opponent, self.empty(bits))))
+            .filter(|&bound| bound <= alpha)
+    }
+}
+
+#[doc(hidden)]
+pub static TUNE: [std::sync::atomic::AtomicI32; 64] =
+    [const { std::sync::atomic::AtomicI32::new(i32::MIN) }; 64];
+#[inline(always)]
+pub(super) fn tune(i: usize, d: i32) -> i32 {
+    if option_env!("TUNING").is_some() {
+        let v = TUNE[i].load(std::sync::atomic::Ordering::Relaxed);
+        if v == i32::MIN { d } else { v }
+    } else {
+        d
+    }
+}
