@@ -7,14 +7,19 @@
 mod cli;
 mod escape;
 mod gate;
+mod measure;
 mod record;
 mod registry;
 mod report;
 mod stats;
+mod suite;
 mod summary;
+mod system;
 mod units;
+mod verify;
 
 pub use cli::main;
+pub use measure::CountingAllocator;
 pub use registry::Registry;
 pub use searchbench_engines::{
     Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Outcome,

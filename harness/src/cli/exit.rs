@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 
 use super::output::note;
+use crate::system::interrupt;
 
 /// The exit codes. A command's `Err` stands for [`BadInput`](Self::BadInput), unless it is a
-/// [`Failure`] or a closed pipe.
+/// [`Failure`], a closed pipe or the result of Ctrl-C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {
     Success = 0,
@@ -17,6 +18,7 @@ pub(super) enum Exit {
     BadInput = 2,
     /// Too noisy to decide.
     Inconclusive = 3,
+    Interrupted = interrupt::EXIT_CODE as isize,
 }
 
 /// An error that is an engine's fault and not the user's.
@@ -29,6 +31,10 @@ pub(super) fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
     let exit = result.unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Exit::Success;
+        }
+        if interrupt::check().is_err() {
+            note!("{error:#}");
+            return Exit::Interrupted;
         }
         note!("error: {}", one_line(&format!("{error:#}")));
         if error.is::<Failure>() {

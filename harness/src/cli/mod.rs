@@ -2,16 +2,20 @@
 
 mod completions;
 mod exit;
+mod list;
 mod output;
 mod progress;
+mod run;
 mod single;
+mod verify;
 
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::Registry;
+use crate::system::interrupt;
+use crate::{Registry, measure};
 use exit::Exit;
 
 /// Benchmarks search engines: checks their answers, measures them, and draws the results
@@ -28,12 +32,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    List(list::Args),
+    Run(run::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
 impl Command {
     fn run(self, registry: &Registry) -> Result<Exit> {
         match self {
+            Self::List(args) => list::run(&args, registry),
+            Self::Run(args) => run::run(&args, registry),
+            Self::Verify(args) => verify::run(&args, registry),
             Self::Completions(args) => completions::run(&args, Cli::command()),
         }
     }
@@ -43,6 +53,11 @@ impl Command {
 ///
 /// Call it first thing in `main`: the harness starts the same binary again for every sample.
 pub fn main(registry: Registry) -> ExitCode {
+    let first = std::env::args_os().nth(1);
+    if first.is_some_and(|argument| argument == measure::CHILD_ARGUMENT) {
+        return measure::serve(registry);
+    }
+    interrupt::install();
     match Cli::try_parse() {
         Ok(cli) => exit::conclude(cli.command.run(&registry)),
         Err(error) => exit::bad_usage(&error),

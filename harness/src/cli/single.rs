@@ -1,6 +1,5 @@
 //! What the commands that answer single instances share.
 
-use std::num::NonZero;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -11,7 +10,7 @@ use serde_json::{Map, Value};
 use super::exit::Failure;
 use super::output::outln;
 use super::progress;
-use crate::Registry;
+use crate::{Registry, system};
 
 /// `--engine`, `--threads` and `--json`.
 #[derive(clap::Args, Clone, Debug)]
@@ -32,8 +31,8 @@ pub(super) struct EngineArgs {
 impl EngineArgs {
     /// Starts the workers. One context serves any number of instances.
     pub(super) fn context(&self) -> Result<Context> {
-        let usable = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = self.threads.unwrap_or_else(|| usable().min(MAX_THREADS));
+        let usable = || system::usable_cpus().min(MAX_THREADS);
+        let threads = self.threads.unwrap_or_else(usable);
         Ok(Context::new(threads)?)
     }
 

@@ -85,6 +85,13 @@ pub(crate) struct EngineInfo {
     pub command: Option<Vec<String>>,
 }
 
+impl EngineInfo {
+    /// The thread counts that it runs on, when a benchmark offers these.
+    pub(crate) fn threads<'a>(&self, offered: &'a [usize]) -> &'a [usize] {
+        if self.parallel { offered } else { &[1] }
+    }
+}
+
 /// The computer that took the samples.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

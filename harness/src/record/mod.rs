@@ -1,10 +1,16 @@
 //! A results folder: what it holds, and how it is written and read.
 
+mod durable;
+mod fingerprint;
+mod folder;
 mod info;
 pub(crate) mod read;
+mod row;
 mod sample;
 mod target;
 
+pub(crate) use fingerprint::Fingerprint;
+pub(crate) use folder::{Folder, Rows, Store};
 pub(crate) use info::{
     BenchmarkInfo, Build, EngineInfo, FORMAT_VERSION, InstanceInfo, Machine, RunInfo, SuiteInfo,
 };

@@ -1,40 +1,63 @@
 //! The problems and engines that a binary offers.
 
+mod erased;
+
 use std::any::Any;
 
 use anyhow::{Context as _, Result};
-use searchbench_engines::{Engine, Ladder, Problem};
+use searchbench_engines::othello::Perft;
+use searchbench_engines::queens::Queens;
+use searchbench_engines::{Engine, Ladder, Problem, Refusal, unknown_word};
 
-/// The problems and engines that a command line offers.
+pub(crate) use erased::{AnyProblem, Finding, Trial};
+
+/// The problems and engines that a command line offers. The default has none.
 #[derive(Default)]
 pub struct Registry {
-    problems: Vec<Box<dyn Any + Send + Sync>>,
+    problems: Vec<Box<dyn AnyProblem>>,
 }
 
 impl Registry {
     /// N-Queens and the four Othello problems, each with its ladder of engines.
     pub fn builtin() -> Self {
-        Self::default()
+        Self {
+            problems: vec![Box::new(Queens::ladder()), Box::new(Perft::ladder())],
+        }
     }
 
     /// Adds an engine, and its problem if that is new.
     ///
     /// # Panics
-    /// If the problem already has an engine of that name.
+    /// If the engine's name, or a new problem's, is taken: results would be filed under another.
     pub fn with<P: Problem>(mut self, engine: impl Engine<P>) -> Self {
-        let mut ladders = self.problems.iter_mut();
-        match ladders.find_map(|ladder| ladder.downcast_mut::<Ladder<P>>()) {
-            Some(ladder) => *ladder = std::mem::take(ladder).with(engine),
-            None => self.problems.push(Box::new(Ladder::new().with(engine))),
-        }
+        let mut problems = self.problems.iter_mut();
+        let Some(problem) = problems.find(|problem| problem.name() == P::NAME) else {
+            self.problems.push(Box::new(Ladder::new().with(engine)));
+            return self;
+        };
+        let Some(ladder) = (&mut **problem as &mut dyn Any).downcast_mut::<Ladder<P>>() else {
+            panic!("there already is another problem named `{}`", P::NAME);
+        };
+        *ladder = std::mem::take(ladder).with(engine);
         self
     }
 
     /// The engines of `P`, the user's own among them.
     pub(crate) fn ladder<P: Problem>(&self) -> Result<&Ladder<P>> {
-        let mut ladders = self.problems.iter();
-        ladders
-            .find_map(|ladder| ladder.downcast_ref())
+        self.problems()
+            .find_map(|problem| (problem as &dyn Any).downcast_ref())
             .with_context(|| format!("this program has no engines for {}", P::NAME))
+    }
+
+    pub(crate) fn problems(&self) -> impl Iterator<Item = &dyn AnyProblem> {
+        self.problems.iter().map(|problem| &**problem)
+    }
+
+    pub(crate) fn problem(&self, name: &str) -> Result<&dyn AnyProblem, Refusal> {
+        let found = self.problems().find(|problem| problem.name() == name);
+        found.ok_or_else(|| {
+            let names: Vec<&str> = self.problems().map(AnyProblem::name).collect();
+            Refusal::new(unknown_word("problem", name, &names))
+        })
     }
 }

@@ -7,7 +7,7 @@ mod rows;
 mod sheet;
 #[cfg(test)]
 mod tests;
-mod text;
+pub(crate) mod text;
 
 use std::io::Read;
 use std::path::Path;

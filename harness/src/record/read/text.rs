@@ -10,7 +10,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 /// Opens a file without its byte-order mark, with UTF-16 turned into UTF-8, and with every line
 /// ending in `\n`. Pass what it yields through [`decode`].
-pub(super) fn open(path: &Path) -> io::Result<impl Read + use<>> {
+pub(crate) fn open(path: &Path) -> io::Result<impl Read + use<>> {
     let mut file = BufReader::new(File::open(path)?);
     let encoding = unmarked_utf16(file.fill_buf()?);
     let bytes = DecodeReaderBytesBuilder::new()
@@ -26,7 +26,7 @@ pub(super) fn open(path: &Path) -> io::Result<impl Read + use<>> {
 }
 
 /// UTF-8, or else what Western Windows saves.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     match str::from_utf8(bytes) {
         Ok(text) => text.into(),
         Err(_) => WINDOWS_1252.decode_without_bom_handling(bytes).0,

@@ -1,0 +1,221 @@
+//! `searchbench run`.
+
+mod place;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, anyhow};
+use serde_json::json;
+
+use super::exit::Exit;
+use super::output::{self, note, outln};
+use super::progress;
+use crate::measure::{self, Processes, Session};
+use crate::record::{Folder, Rows, Sample, Status};
+use crate::suite::{self, Case, Overrides, Suite, Threads};
+use crate::system::interrupt;
+use crate::{Registry, report};
+
+/// Measure a suite, check every answer, and write CSV, charts and a report
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  searchbench run
+  searchbench run mine.toml --out results/today --filter queens
+  searchbench run --problem queens --instances 12..16 --engines bitboard,simd")]
+pub(super) struct Args {
+    /// A built-in suite (see `searchbench list`) or a TOML file
+    #[arg(default_value = "quick", conflicts_with = "problem")]
+    suite: String,
+
+    /// The results folder [default: a new one in ./searchbench-results]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Run only cases whose name, such as queens/12/simd/t2, has this text or regular expression
+    #[arg(long, value_name = "PATTERN")]
+    filter: Option<String>,
+
+    /// Thread counts for parallel engines; auto is 1, 2, 4 and so on up to all CPUs
+    #[arg(long, value_name = "1,2|auto", value_parser = Threads::parse)]
+    threads: Option<Threads>,
+
+    /// How many samples each case gets
+    #[arg(long, value_name = "R", value_parser = suite::parse_rounds)]
+    rounds: Option<u32>,
+
+    /// The time limit for one sample, such as 30s
+    #[arg(long, value_name = "TIME", value_parser = suite::parse_time)]
+    timeout: Option<Duration>,
+
+    /// Seeds the order of the samples
+    #[arg(long)]
+    seed: Option<u64>,
+
+    /// The engine that ratios are taken against
+    #[arg(long, value_name = "ENGINE")]
+    relative_to: Option<String>,
+
+    /// Finish an interrupted run: the one in --out, or else the suite's latest
+    #[arg(long)]
+    resume: bool,
+
+    /// Record what each worker does in trace.csv, in a pass of its own
+    #[arg(long)]
+    trace: bool,
+
+    /// List the cases, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// With --dry-run, print one JSON object for each case
+    #[arg(long, requires = "dry_run")]
+    json: bool,
+
+    /// How `check --against` asks an old binary which cases it has.
+    #[arg(long, requires = "dry_run", hide = true)]
+    skip_unknown_engines: bool,
+
+    #[command(flatten, next_help_heading = "A one-off suite")]
+    one_off: OneOff,
+}
+
+#[derive(clap::Args)]
+struct OneOff {
+    /// The problem, from `searchbench list`
+    #[arg(long, requires = "instances")]
+    problem: Option<String>,
+
+    /// Such as 8,10 or 12..16 or '{ moves = "f5d6", depth = 8 }'
+    #[arg(
+        long,
+        value_name = "LIST",
+        requires = "problem",
+        allow_hyphen_values = true
+    )]
+    instances: Option<String>,
+
+    /// Such as bitboard,root-split:depth=2 [default: all of the problem's]
+    #[arg(long, value_name = "LIST", requires = "problem")]
+    engines: Option<String>,
+}
+
+pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
+    let suite = load(args, registry)?;
+    for remark in &suite.remarks {
+        note!("note: {remark}");
+    }
+    if args.dry_run {
+        return list_cases(&suite, args.json);
+    }
+    let command = place::repeating_command(std::env::args_os());
+    let info = measure::describe(&suite, command)?;
+    let path = match &args.out {
+        Some(path) => path.clone(),
+        None if args.resume => place::latest(&suite.info.name)?,
+        None => place::fresh(&suite.info.name)?,
+    };
+    let (mut folder, earlier) = match args.resume {
+        true => Folder::resume(&path, &info)?,
+        false => (Folder::create(&path, &info)?, Rows::default()),
+    };
+    let measured = interrupt::deferred(|| take_samples(&suite, registry, &mut folder, earlier));
+    let samples = (measured.map_err(Into::into).and_then(|samples| samples))
+        .map_err(|error| with_way_to_resume(error, &info.command, &path))?;
+
+    output::print(&report::write(&path)?)?;
+    output::print(&format!("\nResults are in {}\n", path.display()))?;
+    Ok(verdict(&samples))
+}
+
+fn load(args: &Args, registry: &Registry) -> Result<Suite> {
+    let overrides = Overrides {
+        filter: args.filter.clone(),
+        keep_rivals: false,
+        skip_unknown_engines: args.skip_unknown_engines,
+        threads: args.threads.clone(),
+        rounds: args.rounds,
+        timeout: args.timeout,
+        seed: args.seed,
+        relative_to: args.relative_to.clone(),
+        trace: args.trace,
+    };
+    let flags = &args.one_off;
+    match flags.problem.as_ref().zip(flags.instances.as_ref()) {
+        Some((problem, instances)) => {
+            let engines = flags.engines.as_deref();
+            suite::one_off(problem, instances, engines, registry, &overrides)
+        }
+        None => suite::load(&args.suite, registry, &overrides),
+    }
+}
+
+fn list_cases(suite: &Suite, as_json: bool) -> Result<Exit> {
+    let cases = suite.cases();
+    for case in &cases {
+        if as_json {
+            let line = json!({
+                "benchmark": case.benchmark.name,
+                "instance": case.instance.label,
+                "engine": case.engine.name,
+                "threads": case.threads,
+            });
+            outln!("{line}")?;
+        } else {
+            outln!("{case}")?;
+        }
+    }
+    if !as_json {
+        outln!("{} cases, {} samples", cases.len(), sample_count(&cases))?;
+    }
+    Ok(Exit::Success)
+}
+
+fn sample_count(cases: &[Case]) -> u64 {
+    cases.iter().map(|case| u64::from(case.rounds())).sum()
+}
+
+fn take_samples(
+    suite: &Suite,
+    registry: &Registry,
+    folder: &mut Folder,
+    earlier: Rows,
+) -> Result<Vec<Sample>> {
+    let executor = Processes::new(registry);
+    let bar = progress::bar(sample_count(&suite.cases()));
+    let samples = Session::new(suite, &executor, folder, earlier).run(&mut |case, round| {
+        bar.set_message(format!("round {round}: {case}"));
+        bar.inc(1);
+    })?;
+    drop(bar);
+    let trace = measure::trace(suite, &executor, &mut |cause| note!("warning: {cause}"))?;
+    if !trace.is_empty() {
+        folder.write_trace(&trace)?;
+    }
+    Ok(samples)
+}
+
+fn with_way_to_resume(error: anyhow::Error, command: &str, folder: &Path) -> anyhow::Error {
+    let folder = place::quote(&folder.to_string_lossy());
+    anyhow!(
+        "{error:#}; finished samples are kept, so go on with: {command} --out {folder} --resume"
+    )
+}
+
+/// A skipped case is no failure, unless nothing else was measured.
+fn verdict(samples: &[Sample]) -> Exit {
+    let count = |status| samples.iter().filter(|it| it.status == status).count();
+    let failures = [Status::Wrong, Status::Timeout, Status::Crashed]
+        .into_iter()
+        .filter(|&status| count(status) > 0)
+        .map(|status| format!("{} {status}", count(status)));
+    let failures = Vec::from_iter(failures).join(", ");
+    if !failures.is_empty() {
+        note!("error: samples failed ({failures}); the `error` column of samples.csv says why");
+    } else if count(Status::Ok) == 0 {
+        note!("error: every case was skipped, so nothing was measured");
+    } else {
+        return Exit::Success;
+    }
+    Exit::Failure
+}

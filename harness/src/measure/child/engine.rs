@@ -1,0 +1,211 @@
+//! The passes that a child makes over an engine of its own.
+
+use std::time::{Duration, Instant};
+
+use searchbench_engines::{Context, Trace};
+
+use super::heap::{self, HeapUse};
+use super::timing::Times;
+use crate::measure::protocol::{EngineWork, Fault, Pass, Reply};
+use crate::record::{Status, Timing};
+use crate::registry::{Finding, Trial};
+use crate::{Registry, system};
+
+/// A search this long gains nothing from a warm-up.
+const LONG: Duration = Duration::from_millis(200);
+/// A generous price for counting one call to the allocator.
+const COUNTING_COST: Duration = Duration::from_nanos(100);
+/// Repeating stops at this multiple of the least time, even if most of it went on set-up.
+const SETUP_ALLOWANCE: u32 = 4;
+const MAX_SPANS: usize = 500_000;
+
+/// Makes the pass that `work` asks for. `new_pass` renews the time-out.
+pub(super) fn run(
+    work: &EngineWork,
+    registry: &Registry,
+    new_pass: &(dyn Fn(Duration) + Sync),
+) -> Result<Reply, Fault> {
+    let problem = registry.problem(&work.problem).map_err(Fault::skipped)?;
+    let trial = |instance| {
+        let trial = problem.trial(&work.engine, instance);
+        trial.map_err(Fault::skipped)
+    };
+    let context = Context::new(work.threads).map_err(Fault::crashed)?;
+    // Workers finish starting before anything is timed.
+    context.pool().broadcast(|_| ());
+    // From inside the pool, a parallel engine starts without waking a thread first.
+    context.pool().install(|| {
+        let main = &mut *trial(&work.instance)?;
+        match &work.pass {
+            Pass::Timed { min_time } => timed(main, *min_time, &context, new_pass),
+            Pass::Brief { min_time } => brief(main, *min_time, &context, new_pass),
+            Pass::Traced => traced(main, &context),
+            Pass::Reused { between } => reused(main, &mut *trial(between)?, &context),
+        }
+    })
+}
+
+/// The first search gives the answer and the memory figures, and warms up. The rest give the time.
+fn timed(
+    trial: &mut dyn Trial,
+    min_time: Duration,
+    context: &Context,
+    new_pass: &dyn Fn(Duration),
+) -> Result<Reply, Fault> {
+    let (first, heap) = heap::counted(|| Times::of_batch(trial, 1, context));
+    let mut tally = Tally::of_first(trial, first?)?;
+    if !stands_as_timing(&tally.times, &heap) {
+        (tally.times, tally.nodes) = (Times::default(), 0);
+    }
+    new_pass(SETUP_ALLOWANCE * min_time);
+    tally.repeat(trial, min_time, context)?;
+    Ok(Reply {
+        peak_heap_bytes: heap.peak,
+        ..tally.into_reply()
+    })
+}
+
+fn brief(
+    trial: &mut dyn Trial,
+    min_time: Duration,
+    context: &Context,
+    new_pass: &dyn Fn(Duration),
+) -> Result<Reply, Fault> {
+    let first = Times::of_batch(trial, 1, context)?;
+    let mut tally = Tally::of_first(trial, first)?;
+    new_pass(SETUP_ALLOWANCE * min_time);
+    tally.repeat(trial, min_time, context)?;
+    Ok(tally.into_reply())
+}
+
+/// Whether the first search was long, and counting its heap took under a thousandth of it.
+fn stands_as_timing(first: &Times, heap: &HeapUse) -> bool {
+    let counting = COUNTING_COST.as_nanos() * u128::from(heap.calls);
+    first.wall >= LONG && 1000 * counting < first.wall.as_nanos()
+}
+
+/// What the first search found, and the totals over the timed ones.
+struct Tally {
+    first: Finding,
+    peak_rss_bytes: Option<u64>,
+    times: Times,
+    nodes: u128,
+}
+
+impl Tally {
+    fn of_first(trial: &mut dyn Trial, times: Times) -> Result<Self, Fault> {
+        // Read now, before the witness check and any batch of jobs can add to it.
+        let peak_rss_bytes = system::peak_rss();
+        let first = checked(trial)?;
+        Ok(Self {
+            nodes: first.nodes.into(),
+            first,
+            peak_rss_bytes,
+            times,
+        })
+    }
+
+    /// Searches until `min_time` has been timed, and at least once in all.
+    fn repeat(
+        &mut self,
+        trial: &mut dyn Trial,
+        min_time: Duration,
+        context: &Context,
+    ) -> Result<(), Fault> {
+        let start = Instant::now();
+        let has_patience = || start.elapsed() < SETUP_ALLOWANCE * min_time;
+        while self.times.iterations == 0 || (self.times.wall < min_time && has_patience()) {
+            self.times += Times::of_batch(trial, self.times.next_batch(), context)?;
+            for again in trial.finish() {
+                same_answer(trial, &self.first, &again)?;
+                self.nodes += u128::from(again.nodes);
+            }
+        }
+        Ok(())
+    }
+
+    fn into_reply(self) -> Reply {
+        let times = self.times;
+        let counters = self.first.counters.iter();
+        let counters: Vec<String> = counters.map(|(key, n)| format!("{key}={n}")).collect();
+        Reply {
+            answer: Some(self.first.answer),
+            nodes: Some((self.nodes / u128::from(times.iterations)) as u64),
+            iterations: Some(times.iterations),
+            seconds: times.each(times.wall),
+            cpu_seconds: times.each(times.cpu),
+            setup_seconds: times.each(times.setup),
+            peak_rss_bytes: self.peak_rss_bytes,
+            timing: Some(Timing::Own),
+            counters: counters.join(" "),
+            ..Reply::default()
+        }
+    }
+}
+
+fn traced(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
+    let (trace, began) = (Trace::begin(), Instant::now());
+    let context = context.with_trace(trace.clone());
+    trial.prepare(1, &context).map_err(Fault::skipped)?;
+    let setup = began.elapsed();
+    trial.solve(&context).map_err(Fault::crashed)?;
+    let spans = trace.take();
+    if spans.len() > MAX_SPANS {
+        let cause = format!("it has over {MAX_SPANS} spans; trace a smaller instance");
+        return Err(Fault::skipped(cause));
+    }
+    let seconds = |time: Duration| time.saturating_sub(setup).as_secs_f64();
+    let spans = spans.iter().map(|span| {
+        let (start, end) = (seconds(span.start), seconds(span.end));
+        (span.worker, span.activity.to_owned(), span.task, start, end)
+    });
+    Ok(Reply {
+        spans: spans.collect(),
+        ..Reply::default()
+    })
+}
+
+fn reused(trial: &mut dyn Trial, other: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
+    Times::of_batch(trial, 1, context)?;
+    let first = checked(trial)?;
+    // The other instance is judged in its own turn.
+    let _ = Times::of_batch(other, 1, context);
+    other.finish();
+    Times::of_batch(trial, 1, context)?;
+    for again in trial.finish() {
+        same_answer(trial, &first, &again)?;
+        let repeatable = context.threads() == 1 || trial.description().deterministic;
+        if repeatable && again.nodes != first.nodes {
+            let (before, after) = (first.nodes, again.nodes);
+            let cause = format!("counted {before} nodes, then {after} when used again");
+            return Err(Fault::new(Status::Wrong, cause));
+        }
+    }
+    Ok(Reply {
+        answer: Some(first.answer),
+        nodes: Some(first.nodes),
+        ..Reply::default()
+    })
+}
+
+/// The finding of a batch of one, if its witness holds.
+fn checked(trial: &mut dyn Trial) -> Result<Finding, Fault> {
+    let verdict = match trial.description().exact {
+        true => trial.check_witness(),
+        false => Ok(()),
+    };
+    let finding = trial.finish().swap_remove(0);
+    let answer = finding.answer;
+    verdict
+        .map(|()| finding)
+        .map_err(|cause| Fault::new(Status::Wrong, format!("answered {answer}, but {cause}")))
+}
+
+fn same_answer(trial: &dyn Trial, first: &Finding, again: &Finding) -> Result<(), Fault> {
+    let (before, after) = (first.answer, again.answer);
+    if before == after || !trial.description().exact {
+        return Ok(());
+    }
+    let cause = format!("answered {before}, then {after} when used again");
+    Err(Fault::new(Status::Wrong, cause))
+}

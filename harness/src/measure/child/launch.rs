@@ -1,0 +1,139 @@
+//! Runs an outside program from a process small enough not to blur its peak memory.
+
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::Event;
+use super::reading::Reading;
+use crate::measure::capture::Capture;
+use crate::measure::protocol::{Fault, ProgramWork, Reply};
+use crate::record::Timing;
+use crate::system::{self, Usage};
+
+/// The most that a program may print on either stream, in MB.
+const MAX_OUTPUT_MB: usize = 8;
+const MAX_OUTPUT: usize = MAX_OUTPUT_MB * 1_000_000;
+const POLL: Duration = Duration::from_millis(50);
+/// How long the pipes of a dead program may stay open.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(super) fn run(
+    work: &ProgramWork,
+    timeout: Duration,
+    sender: Sender<Event>,
+    events: &Receiver<Event>,
+) -> Result<Reply, Fault> {
+    let start = Instant::now();
+    let mut child = spawn(work)?;
+    let leader = child.id();
+    let stdout = Capture::start(child.stdout.take(), MAX_OUTPUT);
+    let stderr = Capture::start(child.stderr.take(), MAX_OUTPUT);
+    thread::spawn(move || drop(sender.send(Event::Exited(system::wait(child), start.elapsed()))));
+
+    let flood = || match stdout.total().max(stderr.total()) > MAX_OUTPUT {
+        true => Err(Fault::crashed(format!(
+            "flooded its output with more than {MAX_OUTPUT_MB} MB"
+        ))),
+        false => Ok(()),
+    };
+    let ended = watch(events, timeout, start, flood);
+    system::end_group(leader);
+    system::end_descendants();
+    stdout.closes_within(GRACE);
+    stderr.closes_within(GRACE);
+
+    let reply = flood().and(ended);
+    let reply = reply.and_then(|(usage, wall)| conclude(work, &usage, wall, &stdout, &stderr));
+    reply.map_err(|fault| {
+        let ending = Some(stderr.ending()).filter(|ending| !ending.is_empty());
+        fault.quoting(&ending.unwrap_or_else(|| stdout.ending()))
+    })
+}
+
+fn spawn(work: &ProgramWork) -> Result<Child, Fault> {
+    let (program, arguments) = work
+        .command
+        .split_first()
+        .ok_or_else(|| Fault::crashed("the command is empty"))?;
+    let beside_suite = work.directory.join(program);
+    let mut command = Command::new(match beside_suite.is_file() {
+        true => beside_suite,
+        false => PathBuf::from(program),
+    });
+    command
+        .args(arguments)
+        .current_dir(&work.directory)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    system::isolate(&mut command);
+    system::tie_to_parent(&mut command);
+    command
+        .spawn()
+        .map_err(|error: io::Error| match error.kind() {
+            ErrorKind::NotFound => Fault::skipped(format!("`{program}` was not found")),
+            _ => Fault::crashed(format!("cannot start `{program}`: {error}")),
+        })
+}
+
+/// Waits until the program exits, or must be stopped.
+fn watch(
+    events: &Receiver<Event>,
+    timeout: Duration,
+    start: Instant,
+    flood: impl Fn() -> Result<(), Fault>,
+) -> Result<(Usage, Duration), Fault> {
+    loop {
+        let left = timeout.saturating_sub(start.elapsed());
+        match events.recv_timeout(left.min(POLL)) {
+            Ok(Event::Exited(usage, wall)) => return Ok((usage.map_err(Fault::crashed)?, wall)),
+            Err(_) if !left.is_zero() => flood()?,
+            _ => return Err(Fault::timeout(timeout)),
+        }
+    }
+}
+
+fn conclude(
+    work: &ProgramWork,
+    usage: &Usage,
+    wall: Duration,
+    stdout: &Capture,
+    stderr: &Capture,
+) -> Result<Reply, Fault> {
+    if !usage.status.success() {
+        return Err(Fault::crashed(format!("ended with {}", usage.status)));
+    }
+    let Some(patterns) = &work.patterns else {
+        return Ok(Reply::default());
+    };
+    let reading = Reading::of(&stdout.text(), &stderr.text(), patterns).map_err(Fault::crashed)?;
+    let reply = Reply {
+        answer: Some(reading.answer),
+        nodes: reading.nodes,
+        peak_rss_bytes: usage.peak_rss,
+        ..Reply::default()
+    };
+    Ok(match reading.seconds {
+        // The process's CPU time would cover more than these seconds do, so it is left out.
+        Some(seconds) => Reply {
+            timing: Some(Timing::Own),
+            seconds: Some(seconds),
+            iterations: reading.iterations.or(Some(1)),
+            cpu_seconds: reading.cpu_seconds,
+            setup_seconds: reading.setup_seconds,
+            ..reply
+        },
+        None => Reply {
+            timing: Some(Timing::Process),
+            seconds: Some(wall.as_secs_f64()),
+            iterations: Some(1),
+            cpu_seconds: (usage.cpu_time.filter(|time| !time.is_zero()))
+                .map(|time| time.as_secs_f64()),
+            ..reply
+        },
+    })
+}

@@ -1,0 +1,102 @@
+//! The process that takes one sample. It runs an engine of its own, or launches an outside program.
+
+mod engine;
+mod heap;
+mod launch;
+mod reading;
+mod timing;
+
+use std::io::{self, Write};
+use std::process::{self, ExitCode};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::protocol::{EngineWork, Fault, REPLY_PREFIX, Reply, Request, VERSION, Work};
+use crate::{Registry, system};
+pub use heap::CountingAllocator;
+
+/// What the main thread waits for.
+enum Event {
+    /// The harness has gone, or wants no answer.
+    Abandoned,
+    /// The engine begins a pass, which gets the time-out anew and this much on top.
+    NewPass(Duration),
+    Finished(Result<Box<Reply>, Fault>),
+    Exited(io::Result<system::Usage>, Duration),
+}
+
+/// Serves the request on standard input.
+pub(crate) fn serve(registry: Registry) -> ExitCode {
+    system::adopt_descendants();
+    let reply = read_request().and_then(|request| answer(request, registry));
+    system::end_descendants();
+    let line = serde_json::to_string(&reply.unwrap_or_else(Reply::from));
+    match line.map(|line| writeln!(io::stdout(), "\n{REPLY_PREFIX}{line}")) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        _ => ExitCode::FAILURE,
+    }
+}
+
+fn read_request() -> Result<Request, Fault> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
+    }
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).map_err(Fault::crashed)?;
+    let Header { version } = serde_json::from_str(&line).map_err(Fault::crashed)?;
+    if version != VERSION {
+        let cause = format!("the binary takes requests of version {VERSION}, not {version}");
+        return Err(Fault::crashed(cause));
+    }
+    serde_json::from_str(&line).map_err(Fault::crashed)
+}
+
+fn answer(request: Request, registry: Registry) -> Result<Reply, Fault> {
+    if !request.cpus.is_empty() {
+        system::pin(&request.cpus).map_err(|error| {
+            Fault::crashed(format!("cannot pin to CPUs {:?}: {error}", request.cpus))
+        })?;
+    }
+    let (sender, events) = mpsc::channel();
+    let lifeline = sender.clone();
+    thread::spawn(move || {
+        let _ = io::stdin().read_line(&mut String::new());
+        lifeline.send(Event::Abandoned)
+    });
+    match request.work {
+        Work::Engine(work) => supervise(work, registry, request.timeout, sender, &events),
+        Work::Program(work) => launch::run(&work, request.timeout, sender, &events),
+    }
+}
+
+/// Runs the engine on another thread, so that one which never looks up can still be timed out.
+fn supervise(
+    work: EngineWork,
+    registry: Registry,
+    timeout: Duration,
+    sender: Sender<Event>,
+    events: &Receiver<Event>,
+) -> Result<Reply, Fault> {
+    // A panic on any thread ends the sample; the harness quotes the message.
+    std::panic::set_hook(Box::new(|panic| {
+        let _ = writeln!(io::stderr(), "{panic}");
+        process::exit(101);
+    }));
+    thread::spawn(move || {
+        let new_pass = |extra| drop(sender.send(Event::NewPass(extra)));
+        let reply = engine::run(&work, &registry, &new_pass);
+        drop(sender.send(Event::Finished(reply.map(Box::new))));
+    });
+    let mut patience = timeout;
+    loop {
+        match events.recv_timeout(patience) {
+            Ok(Event::NewPass(extra)) => patience = timeout + extra,
+            Ok(Event::Finished(reply)) => return reply.map(|reply| *reply),
+            _ => return Err(Fault::timeout(timeout)),
+        }
+    }
+}

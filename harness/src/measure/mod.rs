@@ -1,0 +1,22 @@
+//! From a suite to samples: the order of cases, a child process for each, and the answer check.
+
+mod capture;
+mod child;
+mod exchange;
+mod executor;
+mod judge;
+mod outside;
+mod plan;
+mod processes;
+mod protocol;
+mod provenance;
+mod rounds;
+
+pub use child::CountingAllocator;
+pub(crate) use child::serve;
+pub(crate) use executor::Executor;
+pub(crate) use judge::judge;
+pub(crate) use processes::Processes;
+pub(crate) use protocol::CHILD_ARGUMENT;
+pub(crate) use provenance::describe;
+pub(crate) use rounds::{Session, collect, trace};

@@ -1,0 +1,185 @@
+//! The real executor: a fresh process for every sample.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::Executor;
+use super::capture::one_line;
+use super::exchange::exchange;
+use super::outside::{Builds, Side};
+use super::protocol::{EngineWork, Fault, Pass, Reply, Request, VERSION, Work};
+use crate::record::{Sample, Status, TraceRow};
+use crate::suite::Case;
+use crate::system::interrupt::Interrupted;
+use crate::{Registry, system};
+
+/// Runs each sample in a child process.
+pub(crate) struct Processes<'a> {
+    registry: &'a Registry,
+    side: Side,
+    /// The binary that has the old side's engines.
+    old_binary: Option<PathBuf>,
+    builds: Arc<Builds>,
+    brief: bool,
+}
+
+impl<'a> Processes<'a> {
+    /// Runs this binary's engines, and the `command` of outside programs.
+    pub(crate) fn new(registry: &'a Registry) -> Self {
+        Self {
+            registry,
+            side: Side::New,
+            old_binary: None,
+            builds: Arc::default(),
+            brief: false,
+        }
+    }
+
+    /// Leaves out the warm-up and the heap count, to fit more paired samples into a budget.
+    pub(crate) fn brief(mut self) -> Self {
+        self.brief = true;
+        self
+    }
+
+    /// The other side of a comparison: the engines of `binary`, and the `old_command` of outside
+    /// programs. A case that this side lacks is `skipped`.
+    pub(crate) fn old(&self, binary: Option<&Path>) -> Self {
+        Self {
+            registry: self.registry,
+            side: Side::Old,
+            // A bare name would be looked up in PATH.
+            old_binary: binary.map(|path| Path::new(".").join(path)),
+            builds: Arc::clone(&self.builds),
+            brief: self.brief,
+        }
+    }
+
+    /// Runs `case` twice in one process, with the instance `between` in between.
+    pub(crate) fn reuse(&self, case: &Case, between: &Value) -> Result<Sample, Interrupted> {
+        let between = between.clone();
+        let reply = self.ask(case, Pass::Reused { between }, cpus_for(case))?;
+        Ok(to_sample(case, reply))
+    }
+
+    fn timed(&self, case: &Case, cpus: &[usize]) -> Result<Sample, Interrupted> {
+        let min_time = case.min_time;
+        let pass = match self.brief {
+            true => Pass::Brief { min_time },
+            false => Pass::Timed { min_time },
+        };
+        Ok(to_sample(case, self.ask(case, pass, cpus)?))
+    }
+
+    fn ask(&self, case: &Case, pass: Pass, cpus: &[usize]) -> Result<Reply, Interrupted> {
+        let request = |work| Request {
+            version: VERSION,
+            cpus: cpus.to_vec(),
+            timeout: Duration::from_secs_f64(case.benchmark.timeout_seconds),
+            work,
+        };
+        let call = match case.program {
+            Some(program) => self
+                .builds
+                .call(case, program, self.side, self.registry)?
+                .and_then(|work| Ok((own_binary()?, Work::Program(work)))),
+            None => self
+                .binary()
+                .map(|binary| (binary, engine_work(case, pass))),
+        };
+        match call {
+            Ok((binary, work)) => exchange(binary, &request(work)),
+            Err(fault) => Ok(fault.into()),
+        }
+    }
+
+    fn binary(&self) -> Result<Command, Fault> {
+        match (self.side, &self.old_binary) {
+            (Side::New, _) => own_binary(),
+            (Side::Old, Some(path)) => Ok(Command::new(path)),
+            (Side::Old, None) => Err(Fault::skipped("no old binary was given")),
+        }
+    }
+}
+
+impl Executor for Processes<'_> {
+    fn sample(&self, case: &Case) -> Result<Sample, Interrupted> {
+        self.timed(case, cpus_for(case))
+    }
+
+    fn together(&self, case: &Case, copies: usize) -> Result<Vec<Sample>, Interrupted> {
+        if copies > system::usable_cpus() {
+            return Ok(Vec::new());
+        }
+        let cpu = |copy| system::pinning_order().get(copy..=copy).unwrap_or_default();
+        thread::scope(|scope| {
+            let running: Vec<_> = (0..copies)
+                .map(|copy| scope.spawn(move || self.timed(case, cpu(copy))))
+                .collect();
+            let finished = running.into_iter().map(|copy| copy.join());
+            finished
+                .map(|copy| copy.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect()
+        })
+    }
+
+    fn trace(&self, case: &Case) -> Result<Result<Vec<TraceRow>, String>, Interrupted> {
+        let reply = self.ask(case, Pass::Traced, cpus_for(case))?;
+        if reply.status != Status::Ok {
+            return Ok(Err(reply.error));
+        }
+        let row = |(worker, activity, task, start_seconds, end_seconds)| TraceRow {
+            benchmark: case.benchmark.name.clone(),
+            instance: case.instance.label.clone(),
+            engine: case.engine.name.clone(),
+            threads: case.threads,
+            worker,
+            activity,
+            task,
+            start_seconds,
+            end_seconds,
+        };
+        Ok(Ok(reply.spans.into_iter().map(row).collect()))
+    }
+}
+
+fn own_binary() -> Result<Command, Fault> {
+    system::own_executable().map_err(Fault::crashed)
+}
+
+fn cpus_for(case: &Case) -> &'static [usize] {
+    let order = system::pinning_order();
+    &order[..case.threads.min(order.len())]
+}
+
+fn engine_work(case: &Case, pass: Pass) -> Work {
+    Work::Engine(EngineWork {
+        problem: case.benchmark.problem.clone(),
+        engine: case.engine.name.clone(),
+        instance: case.instance.value.clone(),
+        threads: case.threads,
+        pass,
+    })
+}
+
+fn to_sample(case: &Case, reply: Reply) -> Sample {
+    Sample {
+        status: reply.status,
+        answer: reply.answer,
+        nodes: reply.nodes,
+        iterations: reply.iterations,
+        seconds: reply.seconds,
+        cpu_seconds: reply.cpu_seconds,
+        setup_seconds: reply.setup_seconds,
+        peak_rss_bytes: reply.peak_rss_bytes,
+        peak_heap_bytes: reply.peak_heap_bytes,
+        timing: reply.timing,
+        error: one_line(&reply.error),
+        counters: one_line(&reply.counters),
+        ..case.blank_sample()
+    }
+}

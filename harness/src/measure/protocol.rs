@@ -1,0 +1,137 @@
+//! What the harness and a child say to each other: a JSON line each way.
+//!
+//! A newer harness talks to older binaries, so fields may be added, with defaults, but any other
+//! change needs a new [`VERSION`].
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use searchbench_engines::Answer;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::record::{Status, Timing};
+use crate::suite::Patterns;
+
+pub(super) const VERSION: u32 = 1;
+
+/// The argument that makes a binary serve one request.
+pub(crate) const CHILD_ARGUMENT: &str = "__sample";
+
+/// Starts the line of the reply, among whatever else an engine prints.
+pub(super) const REPLY_PREFIX: &str = "searchbench-reply ";
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Request {
+    pub version: u32,
+    /// Empty for no pinning.
+    pub cpus: Vec<usize>,
+    pub timeout: Duration,
+    pub work: Work,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Work {
+    Engine(EngineWork),
+    Program(ProgramWork),
+}
+
+/// Work for an engine in the child's own registry.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct EngineWork {
+    pub problem: String,
+    pub engine: String,
+    pub instance: Value,
+    pub threads: usize,
+    pub pass: Pass,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Pass {
+    /// Search once for the memory figures, then repeat until `min_time` has been timed.
+    Timed { min_time: Duration },
+    /// Only repeat until `min_time` has been timed, with no warm-up and no heap count.
+    Brief { min_time: Duration },
+    /// Search once, and record what the workers do.
+    Traced,
+    /// Search twice, with another instance in between, and expect the same result.
+    Reused { between: Value },
+}
+
+/// An outside program to launch.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct ProgramWork {
+    pub command: Vec<String>,
+    pub directory: PathBuf,
+    /// How to read its output; `None` for a build step, which only has to succeed.
+    pub patterns: Option<Patterns>,
+}
+
+/// The fields are those of a [`Sample`](crate::record::Sample).
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Reply {
+    pub status: Status,
+    pub error: String,
+    pub answer: Option<Answer>,
+    pub nodes: Option<u64>,
+    pub iterations: Option<u64>,
+    pub seconds: Option<f64>,
+    pub cpu_seconds: Option<f64>,
+    pub setup_seconds: Option<f64>,
+    pub peak_rss_bytes: Option<u64>,
+    pub peak_heap_bytes: Option<u64>,
+    pub timing: Option<Timing>,
+    pub counters: String,
+    pub spans: Vec<Span>,
+}
+
+/// Worker, activity, task, start and end, as in a [`TraceRow`](crate::record::TraceRow).
+pub(super) type Span = (usize, String, Option<u64>, f64, f64);
+
+/// Why there is no measurement.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    pub status: Status,
+    pub cause: String,
+}
+
+impl Fault {
+    pub(super) fn new(status: Status, cause: impl ToString) -> Self {
+        let cause = cause.to_string();
+        Self { status, cause }
+    }
+
+    pub(super) fn crashed(cause: impl ToString) -> Self {
+        Self::new(Status::Crashed, cause)
+    }
+
+    pub(super) fn skipped(cause: impl ToString) -> Self {
+        Self::new(Status::Skipped, cause)
+    }
+
+    pub(super) fn timeout(limit: Duration) -> Self {
+        let limit = humantime::format_duration(limit);
+        Self::new(Status::Timeout, format!("timed out after {limit}"))
+    }
+
+    /// Adds what a process printed last, if anything.
+    pub(super) fn quoting(mut self, ending: &str) -> Self {
+        if !ending.is_empty() {
+            self.cause = format!("{}: {ending}", self.cause);
+        }
+        self
+    }
+}
+
+impl From<Fault> for Reply {
+    fn from(fault: Fault) -> Self {
+        Self {
+            status: fault.status,
+            error: fault.cause,
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Describes this machine and this build.
+
+use std::time::SystemTime;
+
+use anyhow::{Context as _, Result};
+use searchbench_engines::cpu;
+
+use crate::record::{Build, FORMAT_VERSION, Fingerprint, Machine, RunInfo};
+use crate::suite::Suite;
+use crate::system;
+
+/// The `run.json` of a run of `suite` that starts now. `command` repeats it.
+pub(crate) fn describe(suite: &Suite, command: String) -> Result<RunInfo> {
+    Ok(RunInfo {
+        format_version: FORMAT_VERSION,
+        suite: suite.info.clone(),
+        seed: suite.seed,
+        command,
+        started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+        machine: machine(),
+        build: build()?,
+        notes: notes(),
+    })
+}
+
+fn machine() -> Machine {
+    let (topology, usable_cpus) = (system::topology(), system::usable_cpus());
+    let logical_cpus = system::logical_cpus().unwrap_or(usable_cpus);
+    let sees_every_cpu = topology.iter().flatten().count() == logical_cpus;
+    Machine {
+        cpu: system::cpu_name().unwrap_or_else(|| format!("{} CPU", std::env::consts::ARCH)),
+        arch: std::env::consts::ARCH.to_owned(),
+        os: system::os_name().unwrap_or_else(|| std::env::consts::OS.to_owned()),
+        logical_cpus,
+        physical_cores: sees_every_cpu.then_some(topology.len()),
+        usable_cpus,
+        topology,
+        instruction_set: cpu::instruction_set().to_owned(),
+    }
+}
+
+fn build() -> Result<Build> {
+    let mut fingerprint = Fingerprint::default();
+    std::env::current_exe()
+        .and_then(|path| fingerprint.add_file(&path))
+        .context("cannot read this program's own executable")?;
+    let revision = env!("SEARCHBENCH_REVISION");
+    Ok(Build {
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        compiler: env!("SEARCHBENCH_COMPILER").to_owned(),
+        profile: env!("SEARCHBENCH_PROFILE").to_owned(),
+        target: env!("SEARCHBENCH_TARGET").to_owned(),
+        revision: Some(revision.to_owned()).filter(|revision| !revision.is_empty()),
+        fingerprint: fingerprint.finish(),
+    })
+}
+
+fn notes() -> Vec<String> {
+    let mut notes = system::LIMITS.to_vec();
+    if cpu::instruction_set() == "portable" {
+        notes.push("This CPU has no AVX2, so the vector engines ran their portable twins.");
+    }
+    notes.into_iter().map(str::to_owned).collect()
+}

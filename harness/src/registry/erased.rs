@@ -1,0 +1,174 @@
+//! The one adapter that hides a problem's types, so that the harness never names one.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+
+use searchbench_engines::{
+    Answer, BadInstance, Cancelled, Case, Context, Description, Files, Job, Ladder, Outcome,
+    Problem, Refusal, Selected, Spec,
+};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::record::{EngineInfo, InstanceInfo};
+
+/// A problem with its engines. Instances pass through it as JSON.
+pub(crate) trait AnyProblem: Any + Send + Sync {
+    fn name(&self) -> &'static str;
+    fn about(&self) -> &'static str;
+    fn node(&self) -> &'static str;
+    fn size_title(&self) -> &'static str;
+    fn engines(&self) -> Vec<Description>;
+    /// Picks an engine by `NAME[:key=value,...]`.
+    fn engine(&self, choice: &str) -> Result<EngineInfo, Refusal>;
+    fn read(&self, spec: &Spec, files: &dyn Files) -> Result<Vec<InstanceInfo>, BadInstance>;
+    fn awkward_cases(&self) -> Result<Vec<InstanceInfo>, BadInstance>;
+    fn placeholders(&self, instance: &Value) -> Result<Vec<(&'static str, String)>, Refusal>;
+    fn trial(&self, choice: &str, instance: &Value) -> Result<Box<dyn Trial>, Refusal>;
+}
+
+/// An engine set to an instance, to be run any number of times.
+pub(crate) trait Trial: Send {
+    fn description(&self) -> &Description;
+
+    /// Prepares `count` jobs.
+    fn prepare(&mut self, count: usize, context: &Context) -> Result<(), Refusal>;
+
+    /// Solves the prepared jobs, and does nothing else: this is what gets timed.
+    fn solve(&mut self, context: &Context) -> Result<(), Cancelled>;
+
+    /// Checks the witness of the first solved job.
+    fn check_witness(&self) -> Result<(), String>;
+
+    /// Frees the jobs and returns what they found.
+    fn finish(&mut self) -> Vec<Finding>;
+}
+
+/// An [`Outcome`] without its witness.
+pub(crate) struct Finding {
+    pub answer: Answer,
+    pub nodes: u64,
+    pub counters: BTreeMap<&'static str, u64>,
+}
+
+impl<P: Problem> AnyProblem for Ladder<P> {
+    fn name(&self) -> &'static str {
+        P::NAME
+    }
+
+    fn about(&self) -> &'static str {
+        P::ABOUT
+    }
+
+    fn node(&self) -> &'static str {
+        P::NODE
+    }
+
+    fn size_title(&self) -> &'static str {
+        P::SIZE
+    }
+
+    fn engines(&self) -> Vec<Description> {
+        Ladder::engines(self).collect()
+    }
+
+    fn engine(&self, choice: &str) -> Result<EngineInfo, Refusal> {
+        let selected = self.select(choice)?;
+        let description = selected.description();
+        let idea = match choice.split_once(':') {
+            Some((_, parameters)) => format!("{}, with {parameters}", description.idea),
+            None => description.idea.to_owned(),
+        };
+        Ok(EngineInfo {
+            name: selected.choice().to_owned(),
+            idea,
+            builds_on: description.builds_on.map(str::to_owned),
+            parallel: description.parallel,
+            deterministic: description.deterministic,
+            exact: description.exact,
+            node: description.node.unwrap_or(P::NODE).to_owned(),
+            command: None,
+        })
+    }
+
+    fn read(&self, spec: &Spec, files: &dyn Files) -> Result<Vec<InstanceInfo>, BadInstance> {
+        P::read(spec, files)?.into_iter().map(erase::<P>).collect()
+    }
+
+    fn awkward_cases(&self) -> Result<Vec<InstanceInfo>, BadInstance> {
+        P::awkward_cases().into_iter().map(erase::<P>).collect()
+    }
+
+    fn placeholders(&self, instance: &Value) -> Result<Vec<(&'static str, String)>, Refusal> {
+        Ok(P::placeholders(&restore::<P>(instance)?))
+    }
+
+    fn trial(&self, choice: &str, instance: &Value) -> Result<Box<dyn Trial>, Refusal> {
+        Ok(Box::new(TypedTrial {
+            engine: self.select(choice)?,
+            instance: restore::<P>(instance)?,
+            jobs: Vec::new(),
+            outcomes: Vec::new(),
+        }))
+    }
+}
+
+fn erase<P: Problem>(case: Case<P::Instance>) -> Result<InstanceInfo, BadInstance> {
+    Ok(InstanceInfo {
+        size: P::size(&case.instance),
+        value: serde_json::to_value(&case.instance).map_err(BadInstance::new)?,
+        label: case.label,
+        known: case.known,
+    })
+}
+
+fn restore<P: Problem>(instance: &Value) -> Result<P::Instance, Refusal> {
+    P::Instance::deserialize(instance)
+        .map_err(|error| Refusal::new(format!("not an instance of {}: {error}", P::NAME)))
+}
+
+struct TypedTrial<P: Problem> {
+    engine: Selected<P>,
+    instance: P::Instance,
+    jobs: Vec<Job<P>>,
+    outcomes: Vec<Outcome<P::Witness>>,
+}
+
+impl<P: Problem> Trial for TypedTrial<P> {
+    fn description(&self) -> &Description {
+        self.engine.description()
+    }
+
+    fn prepare(&mut self, count: usize, context: &Context) -> Result<(), Refusal> {
+        self.jobs.reserve_exact(count);
+        self.outcomes.reserve_exact(count);
+        for _ in 0..count {
+            self.jobs
+                .push(self.engine.prepare(&self.instance, context)?);
+        }
+        Ok(())
+    }
+
+    fn solve(&mut self, context: &Context) -> Result<(), Cancelled> {
+        for job in &mut self.jobs {
+            self.outcomes.push(job.solve(context)?);
+        }
+        Ok(())
+    }
+
+    fn check_witness(&self) -> Result<(), String> {
+        self.outcomes.first().map_or(Ok(()), |outcome| {
+            P::check(&self.instance, outcome.answer, &outcome.witness)
+        })
+    }
+
+    fn finish(&mut self) -> Vec<Finding> {
+        self.jobs.clear();
+        let finding = |outcome: Outcome<P::Witness>| Finding {
+            answer: outcome.answer,
+            nodes: outcome.nodes,
+            counters: outcome.counters,
+        };
+        self.outcomes.drain(..).map(finding).collect()
+    }
+}

@@ -1,0 +1,128 @@
+//! A suite that has been read and checked, and the cases in it.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::time::Duration;
+use std::{fmt, mem, ptr};
+
+use super::Program;
+use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, SuiteInfo, Target};
+
+/// What to measure.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Suite {
+    pub info: SuiteInfo,
+    pub seed: u64,
+    /// Short work is repeated until it has taken this long.
+    pub min_time: Duration,
+    pub programs: BTreeMap<String, Program>,
+    /// What the user should know about the files that were read.
+    pub remarks: Vec<String>,
+    /// The benchmarks that get a trace.
+    pub(super) traced: BTreeSet<String>,
+    /// The names of the cases that a filter left.
+    pub(super) kept: Option<HashSet<String>>,
+}
+
+impl Suite {
+    /// Every case, by benchmark, instance, engine and threads.
+    pub(crate) fn cases(&self) -> Vec<Case<'_>> {
+        let mut cases = Vec::new();
+        for benchmark in &self.info.benchmarks {
+            let traced = self.traced.contains(&benchmark.name);
+            for instance in &benchmark.instances {
+                for engine in &benchmark.engines {
+                    let threads = engine.threads(&benchmark.threads);
+                    cases.extend(threads.iter().map(|&threads| Case {
+                        benchmark,
+                        instance,
+                        engine,
+                        threads,
+                        program: engine.command.as_ref().and(self.programs.get(&engine.name)),
+                        min_time: self.min_time,
+                        traced,
+                    }));
+                }
+            }
+        }
+        if let Some(kept) = &self.kept {
+            cases.retain(|case| kept.contains(&case.to_string()));
+        }
+        cases
+    }
+
+    /// Keeps the cases with these names, and drops whatever none of them uses.
+    pub(super) fn retain(&mut self, names: HashSet<String>) {
+        self.kept = Some(names);
+        let cases = self.cases();
+        let trim = |cases: &[Case]| {
+            let mut benchmark = cases[0].benchmark.clone();
+            let labels: HashSet<&String> = cases.iter().map(|it| &it.instance.label).collect();
+            let engines: HashSet<&String> = cases.iter().map(|it| &it.engine.name).collect();
+            benchmark.instances.retain(|it| labels.contains(&it.label));
+            benchmark.engines.retain(|it| engines.contains(&it.name));
+            let threads = mem::take(&mut benchmark.threads).into_iter();
+            let is_used = |&threads: &usize| cases.iter().any(|case| case.threads == threads);
+            benchmark.threads = threads.filter(is_used).collect();
+            if !engines.contains(&benchmark.relative_to) {
+                benchmark.relative_to = benchmark.engines[0].name.clone();
+            }
+            benchmark
+        };
+        let by_benchmark = cases.chunk_by(|a, b| ptr::eq(a.benchmark, b.benchmark));
+        self.info.benchmarks = by_benchmark.map(trim).collect();
+    }
+}
+
+/// One engine on one instance and thread count. It prints as `queens/12/bitboard/t1`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Case<'a> {
+    pub benchmark: &'a BenchmarkInfo,
+    pub instance: &'a InstanceInfo,
+    pub engine: &'a EngineInfo,
+    pub threads: usize,
+    /// Set for an outside program.
+    pub program: Option<&'a Program>,
+    pub min_time: Duration,
+    /// Whether its benchmark asks for a trace.
+    pub traced: bool,
+}
+
+impl Case<'_> {
+    /// How many samples it gets.
+    pub(crate) fn rounds(&self) -> u32 {
+        let cap = self.program.and_then(|program| program.rounds);
+        self.benchmark.rounds.min(cap.unwrap_or(u32::MAX))
+    }
+
+    /// A row that names this case and holds no figure.
+    pub(crate) fn blank_sample(&self) -> Sample {
+        Sample {
+            benchmark: self.benchmark.name.clone(),
+            problem: self.benchmark.problem.clone(),
+            instance: self.instance.label.clone(),
+            engine: self.engine.name.clone(),
+            threads: self.threads,
+            ..Sample::default()
+        }
+    }
+
+    /// Whether `other`, from the same suite, is this case.
+    pub(crate) fn is(&self, other: &Case) -> bool {
+        ptr::eq(self.instance, other.instance)
+            && ptr::eq(self.engine, other.engine)
+            && self.threads == other.threads
+    }
+
+    pub(crate) fn is_under(&self, target: &Target) -> bool {
+        let (benchmark, instance) = (&self.benchmark.name, &self.instance.label);
+        target.matches(benchmark, instance, &self.engine.name, self.threads)
+    }
+}
+
+impl fmt::Display for Case<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (benchmark, instance) = (&self.benchmark.name, &self.instance.label);
+        let (engine, threads) = (&self.engine.name, self.threads);
+        write!(formatter, "{benchmark}/{instance}/{engine}/t{threads}")
+    }
+}

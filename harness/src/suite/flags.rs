@@ -1,0 +1,76 @@
+//! A suite of one benchmark, made of flags.
+
+use anyhow::{Result, anyhow};
+use toml::{Spanned, Value};
+
+use super::file::{BenchmarkTable, SuiteFile};
+
+/// `instances` and `engines` are lists with commas.
+pub(super) fn file(problem: &str, instances: &str, engines: Option<&str>) -> Result<SuiteFile> {
+    let entries = entries(instances)?.into_iter().map(placeless).collect();
+    let choices = |list| placeless(choices(list).into_iter().map(placeless).collect());
+    let benchmark = BenchmarkTable {
+        name: None,
+        problem: placeless(problem.to_owned()),
+        instances: placeless(entries),
+        engines: engines.map(choices),
+        threads: None,
+        relative_to: None,
+        rounds: None,
+        timeout: None,
+        trace: false,
+    };
+    Ok(SuiteFile {
+        benchmark: vec![placeless(benchmark)],
+        ..SuiteFile::default()
+    })
+}
+
+fn placeless<T>(value: T) -> Spanned<T> {
+    Spanned::new(0..0, value)
+}
+
+/// Reads TOML values, or else bare words such as `12..16`.
+fn entries(list: &str) -> Result<Vec<Value>> {
+    let word = |word: &str| word.parse().map_or_else(|_| word.into(), Value::Integer);
+    match format!("[{list}]").parse() {
+        Ok(Value::Array(entries)) => Ok(entries),
+        Err(error) if list.contains('{') => Err(anyhow!(
+            "--instances: {}; a table looks like {{ moves = \"f5d6\", depth = 8 }}",
+            error.message()
+        )),
+        _ => Ok(list.split(',').map(str::trim).map(word).collect()),
+    }
+}
+
+/// Commas also part one engine's parameters, as in `a,b:x=1,y=2`.
+fn choices(list: &str) -> Vec<String> {
+    let mut choices: Vec<String> = Vec::new();
+    for piece in list.split(',').map(str::trim) {
+        match choices.last_mut() {
+            Some(last) if piece.contains('=') && !piece.contains(':') => last.extend([",", piece]),
+            _ if piece.is_empty() => {}
+            _ => choices.push(piece.to_owned()),
+        }
+    }
+    choices
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parameters_stay_with_their_engine() {
+        assert_eq!(choices("a, b:x=1,y=2,c"), ["a", "b:x=1,y=2", "c"]);
+    }
+
+    #[test]
+    fn instances_are_numbers_ranges_or_tables() {
+        assert_eq!(
+            entries("8,10..12").unwrap(),
+            [8.into(), Value::from("10..12")]
+        );
+        assert_eq!(entries("{a=1,b=2},{a=3}").unwrap().len(), 2);
+    }
+}

@@ -1,0 +1,154 @@
+//! Reads a whole suite, and finds every mistake in it before anything runs.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use searchbench_engines::{Context, unknown_word};
+
+use super::benchmark::Scope;
+use super::file::SuiteFile;
+use super::source::Source;
+use super::{Case, MAX_CASES, Overrides, Program, Suite, filter, flags, targets, values};
+use crate::Registry;
+use crate::record::Fingerprint;
+
+const VERSION: u32 = 1;
+const MAX_SAMPLES: u64 = 2_000_000;
+const DEFAULT_SEED: u64 = 1;
+const DEFAULT_MIN_TIME: Duration = Duration::from_millis(25);
+
+/// Reads a built-in suite or a TOML file.
+pub(crate) fn load(name: &str, registry: &Registry, overrides: &Overrides) -> Result<Suite> {
+    let source = Source::find(name)?;
+    expand(&source.parse()?, &source, registry, overrides)
+}
+
+/// Makes a suite of one benchmark. Without `engines` it has all of the problem's.
+pub(crate) fn one_off(
+    problem: &str,
+    instances: &str,
+    engines: Option<&str>,
+    registry: &Registry,
+    overrides: &Overrides,
+) -> Result<Suite> {
+    let file = flags::file(problem, instances, engines)?;
+    expand(&file, &Source::of_flags(problem)?, registry, overrides)
+}
+
+fn expand(
+    file: &SuiteFile,
+    source: &Source,
+    registry: &Registry,
+    overrides: &Overrides,
+) -> Result<Suite> {
+    source.read_key(&file.version, |&version| match version {
+        VERSION => Ok(()),
+        _ => Err(format!("this program reads suites of version {VERSION}")),
+    })?;
+    let programs = programs(file, source)?;
+    let scope = Scope {
+        source,
+        file,
+        programs: &programs,
+        registry,
+        overrides,
+        context: Context::new(1)?,
+    };
+    let mut suite = Suite {
+        seed: overrides.seed.or(file.seed).unwrap_or(DEFAULT_SEED),
+        min_time: (source.read_key(&file.min_time, values::time)?).unwrap_or(DEFAULT_MIN_TIME),
+        programs: programs.clone(),
+        ..Suite::default()
+    };
+    add_benchmarks(&mut suite, &scope)?;
+    suite.info.name = source.name.clone();
+    suite.remarks = source.remarks.take();
+    for table in &file.target {
+        match targets::read(table, &suite.info.benchmarks, &scope) {
+            Err(_) if overrides.skip_unknown_engines => {}
+            targets => suite.info.targets.extend(targets?),
+        }
+    }
+    check_baseline(&suite, overrides)?;
+    if let Some(pattern) = &overrides.filter {
+        filter::apply(&mut suite, pattern, overrides.keep_rivals)?;
+    }
+    suite.info.fingerprint = fingerprint(&suite)?;
+    Ok(suite)
+}
+
+fn programs(file: &SuiteFile, source: &Source) -> Result<BTreeMap<String, Program>> {
+    let mut programs = BTreeMap::new();
+    for (name, table) in &file.engine {
+        let name = source.read(name, |name| values::name(name))?;
+        programs.insert(name, Program::read(table, source)?);
+    }
+    Ok(programs)
+}
+
+fn add_benchmarks(suite: &mut Suite, scope: &Scope) -> Result<()> {
+    if scope.file.benchmark.is_empty() {
+        let cause = "the suite has no cases; add a [[benchmark]] with a problem and instances";
+        return Err(scope.source.error(0..0, cause));
+    }
+    let (mut room, mut samples) = (MAX_CASES, 0);
+    for table in &scope.file.benchmark {
+        let mistake = |cause: String| Err(scope.source.error(table.span(), cause));
+        let is_unknown = scope.registry.problem(table.get_ref().problem.get_ref());
+        if scope.overrides.skip_unknown_engines && is_unknown.is_err() {
+            continue;
+        }
+        let benchmark = scope.benchmark(table.get_ref(), room)?;
+        let name = &benchmark.name;
+        if suite.info.benchmarks.iter().any(|it| it.name == *name) {
+            return mistake(format!(
+                "two benchmarks are called `{name}`; give each a `name` of its own"
+            ));
+        }
+        let engines = benchmark.engines.iter();
+        let cases_each = engines.map(|engine| engine.threads(&benchmark.threads).len());
+        let cases = benchmark.instances.len() * cases_each.sum::<usize>();
+        room -= cases;
+        samples += cases as u64 * u64::from(benchmark.rounds);
+        if samples > MAX_SAMPLES {
+            return mistake(format!(
+                "the suite expands past {MAX_SAMPLES} samples; use fewer rounds or cases"
+            ));
+        }
+        if table.get_ref().trace || scope.overrides.trace {
+            suite.traced.insert(name.clone());
+        }
+        suite.info.benchmarks.push(benchmark);
+    }
+    Ok(())
+}
+
+fn check_baseline(suite: &Suite, overrides: &Overrides) -> Result<()> {
+    let engines = suite.info.benchmarks.iter().flat_map(|it| &it.engines);
+    let mut names: Vec<&str> = engines.map(|engine| engine.name.as_str()).collect();
+    names.sort_unstable();
+    names.dedup();
+    match &overrides.relative_to {
+        Some(name) if !names.contains(&name.as_str()) => {
+            bail!("--relative-to: {}", unknown_word("engine", name, &names))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Covers all that decides which samples are taken and how, but not the name of the suite's file.
+fn fingerprint(suite: &Suite) -> Result<String> {
+    let cases: Vec<String> = suite.cases().iter().map(Case::to_string).collect();
+    let (benchmarks, targets) = (&suite.info.benchmarks, &suite.info.targets);
+    let settings = (suite.seed, suite.min_time, &suite.programs);
+    let mut fingerprint = Fingerprint::default();
+    fingerprint.add(&serde_json::to_vec(&(
+        benchmarks, targets, cases, settings,
+    ))?);
+    for path in suite.programs.values().flat_map(Program::own_files) {
+        // A program that cannot be read may still run, and one that cannot run gets its row.
+        let _ = fingerprint.add_file(&path);
+    }
+    Ok(fingerprint.finish())
+}

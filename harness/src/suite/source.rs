@@ -1,0 +1,135 @@
+//! The text of a suite, the folder that its paths start from, and errors that name a line of it.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Error, Result, anyhow, bail, ensure};
+use searchbench_engines::{Files, unknown_word};
+use toml::Spanned;
+
+use super::builtin;
+use super::file::{Key, SuiteFile};
+use crate::record::read::text;
+
+const MAX_FILE_MB: u64 = 4;
+
+pub(super) struct Source {
+    /// The suite's name in results.
+    pub name: String,
+    /// Absolute.
+    pub directory: PathBuf,
+    /// What the problems said about the files that they read.
+    pub remarks: RefCell<Vec<String>>,
+    /// How errors refer to the suite, and its text. A suite made of flags has neither.
+    document: Option<(String, String)>,
+}
+
+impl Source {
+    /// A built-in suite, or else a file.
+    pub(super) fn find(name: &str) -> Result<Self> {
+        if let Some(text) = builtin::text(name) {
+            return Self::new(name, Path::new("."), Some((name.into(), text.into())));
+        }
+        let path = Path::new(name);
+        let is_bare_word = !name.contains(['.', '/', '\\']);
+        if is_bare_word && !path.is_file() {
+            let unknown = unknown_word("suite", name, &builtin::names());
+            bail!("{unknown}, or give the path of a TOML file");
+        }
+        let text = read_text(path).with_context(|| format!("cannot read the suite {name}"))?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let directory = Path::new(".").join(path.parent().unwrap_or(path));
+        Self::new(&stem, &directory, Some((name.to_owned(), text)))
+    }
+
+    pub(super) fn of_flags(name: &str) -> Result<Self> {
+        Self::new(name, Path::new("."), None)
+    }
+
+    fn new(name: &str, directory: &Path, document: Option<(String, String)>) -> Result<Self> {
+        Ok(Self {
+            name: name.to_owned(),
+            directory: std::path::absolute(directory)?,
+            remarks: RefCell::default(),
+            document,
+        })
+    }
+
+    pub(super) fn parse(&self) -> Result<SuiteFile> {
+        let text = self.document.as_ref().map_or("", |(_, text)| text);
+        toml::from_str(text)
+            .map_err(|error| self.error(error.span().unwrap_or(0..0), reword(error.message())))
+    }
+
+    /// An error about the text at `span`.
+    pub(super) fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
+        let Some((name, text)) = &self.document else {
+            return anyhow!("{cause}");
+        };
+        let before = text.bytes().take(span.start);
+        let line = 1 + before.filter(|&byte| byte == b'\n').count();
+        anyhow!("{name}, line {line}: {cause}")
+    }
+
+    /// Converts a value, and blames its line for a failure.
+    pub(super) fn read<'a, T, U, E: Display>(
+        &self,
+        value: &'a Spanned<T>,
+        convert: impl FnOnce(&'a T) -> Result<U, E>,
+    ) -> Result<U> {
+        convert(value.get_ref()).map_err(|cause| self.error(value.span(), cause))
+    }
+
+    /// [`read`](Self::read) for a key that may be absent.
+    pub(super) fn read_key<'a, T, U, E: Display>(
+        &self,
+        key: &'a Key<T>,
+        convert: impl FnOnce(&'a T) -> Result<U, E>,
+    ) -> Result<Option<U>> {
+        let value = key.as_ref();
+        value.map(|value| self.read(value, convert)).transpose()
+    }
+}
+
+impl Files for Source {
+    fn open(&self, path: &str) -> io::Result<Box<dyn BufRead>> {
+        let file = File::open(self.directory.join(path))?;
+        Ok(Box::new(BufReader::new(file)))
+    }
+
+    fn note(&self, remark: &str) {
+        self.remarks.borrow_mut().push(remark.to_owned());
+    }
+}
+
+/// Puts serde's messages in a suite's terms, with the nearest valid key.
+pub(super) fn reword(message: &str) -> String {
+    if message.starts_with("unknown field `") {
+        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        return unknown_word("key", quoted[0], &quoted[1..]);
+    }
+    message
+        .replace("missing field", "missing key")
+        .replace("map, expected a sequence", "table, expected a [[table]]")
+        .replace("a sequence", "a list in [ ]")
+        .replace("expected i64", "expected a whole number")
+        .replace("expected u64", "expected a whole number")
+        .replace("expected usize", "expected a whole number")
+        .replace("expected f64", "expected a number")
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let limit = MAX_FILE_MB * 1_000_000;
+    let mut bytes = Vec::new();
+    text::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is over {MAX_FILE_MB} MB; keep instances in a file of their own"
+    );
+    // Text that was copied from a web page has spaces that TOML does not take for spaces.
+    Ok(text::decode(&bytes).replace('\u{a0}', " "))
+}

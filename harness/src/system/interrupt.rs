@@ -1,0 +1,41 @@
+//! Ctrl-C. It ends the process at once, unless someone has asked for time to tidy up.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+
+/// The exit code after Ctrl-C.
+pub(crate) const EXIT_CODE: u8 = 130;
+
+static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
+static PRESSED: AtomicBool = AtomicBool::new(false);
+
+/// The error of work that Ctrl-C stopped.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("interrupted")]
+pub(crate) struct Interrupted;
+
+/// Starts handling Ctrl-C.
+pub(crate) fn install() {
+    super::os::catch_signals();
+}
+
+/// Notes a Ctrl-C, and says whether to exit at once. Safe in a signal handler.
+pub(super) fn press() -> bool {
+    PRESSED.store(true, SeqCst);
+    DEFERRALS.load(SeqCst) == 0
+}
+
+/// Runs `work`, which must call [`check`] often, with Ctrl-C held back.
+pub(crate) fn deferred<R>(work: impl FnOnce() -> R) -> Result<R, Interrupted> {
+    DEFERRALS.fetch_add(1, SeqCst);
+    let result = work();
+    DEFERRALS.fetch_sub(1, SeqCst);
+    check().map(|()| result)
+}
+
+/// Fails once Ctrl-C has been pressed.
+pub(crate) fn check() -> Result<(), Interrupted> {
+    match PRESSED.load(SeqCst) {
+        true => Err(Interrupted),
+        false => Ok(()),
+    }
+}

@@ -1,0 +1,142 @@
+//! Linux, which has everything.
+#![allow(unsafe_code)]
+
+use std::collections::BTreeMap;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::{fs, io, mem, ptr};
+
+pub(super) use super::unix::catch_signals;
+pub(crate) use super::unix::{cpu_time, end_group, isolate, logical_cpus, wait};
+
+/// What this system lacks, for the results to say.
+pub(crate) const LIMITS: &[&str] = &[];
+
+/// This process's peak resident memory. `ru_maxrss` would include the parent's.
+pub(crate) fn peak_rss() -> Option<u64> {
+    let peak = field("/proc/self/status", "VmHWM", ':')?;
+    Some(peak.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+}
+
+pub(crate) fn cpu_name() -> Option<String> {
+    field("/proc/cpuinfo", "model name", ':')
+}
+
+pub(crate) fn os_name() -> Option<String> {
+    let kernel = fs::read_to_string("/proc/sys/kernel/osrelease").ok()?;
+    let kernel = format!("Linux {}", kernel.trim());
+    Some(match field("/etc/os-release", "PRETTY_NAME", '=') {
+        Some(name) => format!("{}, {kernel}", name.trim_matches('"')),
+        None => kernel,
+    })
+}
+
+/// The value of the first line of a file that reads `key <separator> value`.
+fn field(path: &str, key: &str, separator: char) -> Option<String> {
+    let text = fs::read(path).ok()?;
+    let text = String::from_utf8_lossy(&text);
+    let mut pairs = text.lines().filter_map(|line| line.split_once(separator));
+    let (_, value) = pairs.find(|(name, _)| name.trim() == key)?;
+    Some(value.trim().to_owned())
+}
+
+/// The CPUs in this process's affinity, grouped by physical core.
+pub(crate) fn topology() -> Vec<Vec<usize>> {
+    let mut cores: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for cpu in affinity() {
+        let path = format!("/sys/devices/system/cpu/cpu{cpu}/topology/thread_siblings_list");
+        let siblings = fs::read_to_string(path).unwrap_or_default();
+        let first = siblings.trim().split([',', '-']).next();
+        let core = first.and_then(|first| first.parse().ok()).unwrap_or(cpu);
+        cores.entry(core).or_default().push(cpu);
+    }
+    cores.into_values().collect()
+}
+
+fn affinity() -> Vec<usize> {
+    // SAFETY: the set is plain data of the size passed, and is indexed below `CPU_SETSIZE`.
+    unsafe {
+        let mut set: libc::cpu_set_t = mem::zeroed();
+        libc::sched_getaffinity(0, mem::size_of_val(&set), &mut set);
+        let cpus = 0..libc::CPU_SETSIZE as usize;
+        cpus.filter(|&cpu| libc::CPU_ISSET(cpu, &set)).collect()
+    }
+}
+
+pub(super) fn current_cpu() -> Option<usize> {
+    // SAFETY: the call takes no argument.
+    usize::try_from(unsafe { libc::sched_getcpu() }).ok()
+}
+
+/// Confines this thread, and the threads and processes that it starts, to `cpus`.
+pub(crate) fn pin(cpus: &[usize]) -> io::Result<()> {
+    // SAFETY: the set is plain data of the size passed, and is indexed below `CPU_SETSIZE`.
+    let code = unsafe {
+        let mut set: libc::cpu_set_t = mem::zeroed();
+        for &cpu in cpus.iter().filter(|&&cpu| cpu < libc::CPU_SETSIZE as usize) {
+            libc::CPU_SET(cpu, &mut set);
+        }
+        libc::sched_setaffinity(0, mem::size_of_val(&set), &set)
+    };
+    match code {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+/// Starts the very build that is running, even if a newer one has taken its path.
+pub(crate) fn own_executable() -> io::Result<Command> {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0(std::env::current_exe()?);
+    Ok(command)
+}
+
+/// Makes the command die with this thread.
+///
+/// The hook also makes `spawn` use `fork` in place of `vfork`, so that the peak memory of the new
+/// process starts from our private pages and not from all that we have mapped.
+pub(crate) fn tie_to_parent(command: &mut Command) {
+    // SAFETY: the hook makes one system call, which is allowed between `fork` and `exec`.
+    unsafe {
+        command.pre_exec(|| {
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
+            Ok(())
+        });
+    }
+}
+
+/// Makes orphans among this process's descendants its children, for [`end_descendants`] to find.
+pub(crate) fn adopt_descendants() {
+    // SAFETY: the first call takes no pointer, and the second a static C string.
+    unsafe {
+        libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1 as libc::c_ulong);
+        // `top` would otherwise show a process from `own_executable` as `exe`.
+        libc::prctl(libc::PR_SET_NAME, c"searchbench".as_ptr());
+    }
+}
+
+/// Kills every descendant, a generation at a time, even those that left their process group.
+pub(crate) fn end_descendants() {
+    // SAFETY: `waitpid` accepts a null status, and `kill` takes no pointer.
+    unsafe {
+        while libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) >= 0 {
+            let mut killed = children();
+            killed.retain(|&child| libc::kill(child, libc::SIGKILL) == 0);
+            if killed.is_empty() {
+                return;
+            }
+            for child in killed {
+                libc::waitpid(child, ptr::null_mut(), 0);
+            }
+        }
+    }
+}
+
+fn children() -> Vec<libc::pid_t> {
+    let own = std::process::id().to_string();
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+        .filter(|id| field(&format!("/proc/{id}/status"), "PPid", ':').as_ref() == Some(&own))
+        .collect()
+}

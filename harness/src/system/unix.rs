@@ -1,0 +1,79 @@
+//! What Linux and macOS share.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, ExitStatus};
+use std::time::Duration;
+
+use super::{Usage, interrupt};
+
+/// The CPU time of all this process's threads.
+pub(crate) fn cpu_time() -> Option<Duration> {
+    // SAFETY: `timespec` is plain data, and the call writes only to it.
+    let (code, time) = unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        let code = libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time);
+        (code, time)
+    };
+    (code == 0).then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// How many CPUs are online.
+pub(crate) fn logical_cpus() -> Option<usize> {
+    // SAFETY: the call takes no pointer.
+    usize::try_from(unsafe { libc::sysconf(libc::_SC_NPROCESSORS_ONLN) }).ok()
+}
+
+/// Gives the command a process group of its own, out of the reach of the terminal's Ctrl-C.
+pub(crate) fn isolate(command: &mut Command) {
+    command.process_group(0);
+}
+
+/// Kills an [`isolate`]d process and its group.
+pub(crate) fn end_group(leader: u32) {
+    // SAFETY: the call takes no pointer.
+    unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
+}
+
+/// Waits for `child` to end.
+pub(crate) fn wait(child: Child) -> io::Result<Usage> {
+    let mut status = 0;
+    // SAFETY: `rusage` is plain data.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    // SAFETY: both pointers are to live locals.
+    while unsafe { libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage) } < 0 {
+        let error = io::Error::last_os_error();
+        if error.kind() != io::ErrorKind::Interrupted {
+            return Err(error);
+        }
+    }
+    Ok(Usage {
+        status: ExitStatus::from_raw(status),
+        cpu_time: Some(duration(usage.ru_utime) + duration(usage.ru_stime)),
+        peak_rss: Some(max_rss(&usage)),
+    })
+}
+
+pub(super) fn max_rss(usage: &libc::rusage) -> u64 {
+    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    usage.ru_maxrss as u64 * unit
+}
+
+fn duration(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+/// Handles Ctrl-C, and lets a write past the file size limit fail like one to a full disk.
+pub(super) fn catch_signals() {
+    extern "C" fn handle(signal: libc::c_int) {
+        if signal == libc::SIGINT && interrupt::press() {
+            // SAFETY: `_exit` may be called in a signal handler.
+            unsafe { libc::_exit(interrupt::EXIT_CODE.into()) }
+        }
+    }
+    for signal in [libc::SIGINT, libc::SIGXFSZ] {
+        // SAFETY: the handler only touches atomics and calls `_exit`.
+        unsafe { libc::signal(signal, handle as *const () as libc::sighandler_t) };
+    }
+}
