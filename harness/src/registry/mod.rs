@@ -5,7 +5,7 @@ mod erased;
 use std::any::Any;
 
 use anyhow::{Context as _, Result};
-use searchbench_engines::othello::Perft;
+use searchbench_engines::othello::{Game, Perft, Search, Solve};
 use searchbench_engines::queens::Queens;
 use searchbench_engines::{Engine, Ladder, Problem, Refusal, unknown_word};
 
@@ -21,7 +21,13 @@ impl Registry {
     /// N-Queens and the four Othello problems, each with its ladder of engines.
     pub fn builtin() -> Self {
         Self {
-            problems: vec![Box::new(Queens::ladder()), Box::new(Perft::ladder())],
+            problems: vec![
+                Box::new(Queens::ladder()),
+                Box::new(Perft::ladder()),
+                Box::new(Search::ladder()),
+                Box::new(Solve::ladder()),
+                Box::new(Game::ladder()),
+            ],
         }
     }
 
