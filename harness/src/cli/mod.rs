@@ -3,6 +3,7 @@
 mod completions;
 mod exit;
 mod list;
+mod othello;
 mod output;
 mod progress;
 mod run;
@@ -35,6 +36,7 @@ enum Command {
     List(list::Args),
     Run(run::Args),
     Verify(verify::Args),
+    Othello(othello::Args),
     Completions(completions::Args),
 }
 
@@ -44,6 +46,7 @@ impl Command {
             Self::List(args) => list::run(&args, registry),
             Self::Run(args) => run::run(&args, registry),
             Self::Verify(args) => verify::run(&args, registry),
+            Self::Othello(args) => othello::run(&args, registry),
             Self::Completions(args) => completions::run(&args, Cli::command()),
         }
     }

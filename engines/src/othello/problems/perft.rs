@@ -88,7 +88,11 @@ impl Problem for Perft {
     }
 
     fn default_engine(instance: &PerftInstance) -> Option<&'static str> {
-        (instance.position.size() > 8).then_some("naive")
+        Some(if instance.position.size() > 8 {
+            "naive"
+        } else {
+            "sliced"
+        })
     }
 
     fn placeholders(instance: &PerftInstance) -> Vec<(&'static str, String)> {

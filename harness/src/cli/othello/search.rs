@@ -1,0 +1,82 @@
+//! `searchbench othello search`.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use searchbench_engines::othello::{Eval, Position, Search, SearchInstance};
+use serde_json::json;
+
+use super::source::{Item, Source};
+use super::words;
+use crate::Registry;
+use crate::cli::exit::Exit;
+use crate::cli::output::outln;
+use crate::cli::single::{self, EngineArgs};
+
+/// Find the minimax value and a best move, to a depth or within a time
+#[derive(clap::Args, Debug)]
+#[command(group = clap::ArgGroup::new("limit").required(true).args(["depth", "time"]))]
+#[command(after_help = "Examples:
+  searchbench othello search --depth 8 --moves f5d6
+  searchbench othello search --time 500ms --eval pattern games.ggf --empties 30")]
+pub(super) struct Args {
+    /// The discs to place; a pass is free
+    #[arg(long, value_name = "D", value_parser = words::depth, allow_negative_numbers = true)]
+    depth: Option<u32>,
+
+    /// Deepen for this long on each position, and give the deepest finished search
+    #[arg(long, value_parser = time, allow_hyphen_values = true)]
+    time: Option<Duration>,
+
+    /// What a leaf is worth: discs, classic or pattern
+    #[arg(long, default_value_t)]
+    eval: Eval,
+
+    #[command(flatten)]
+    engine: EngineArgs,
+
+    #[command(flatten)]
+    source: Source,
+}
+
+fn time(text: &str) -> Result<Duration, String> {
+    const A_YEAR: Duration = Duration::from_secs(365 * 24 * 3600);
+    let time = humantime::parse_duration(text).ok();
+    time.filter(|time| !time.is_zero() && *time <= A_YEAR)
+        .ok_or_else(|| {
+            "write a time above 0 and up to a year with its unit, such as 500ms or 2s".to_owned()
+        })
+}
+
+impl Args {
+    fn instance(&self, position: Position) -> SearchInstance {
+        let to_the_end = position.empties().max(1);
+        let instance = SearchInstance::new(position, self.depth.unwrap_or(to_the_end), self.eval);
+        self.time.map_or(instance, |time| instance.within(time))
+    }
+}
+
+pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
+    let context = args.engine.context()?;
+    let search = |item: &Item<'_>| {
+        let instance = args.instance(item.position);
+        let engine = args.engine.select::<Search>(registry, &instance)?;
+        let solved = single::solve(&engine, &instance, &context)?;
+        if args.engine.json {
+            return solved.print_json(json!({ "position": item.position, "eval": args.eval }));
+        }
+        let (value, line) = (solved.outcome.answer, &solved.outcome.witness);
+        let reach = match item.position.is_over() {
+            true => "(the game is over)".to_owned(),
+            false => format!("at depth {} ({})", line.depth, args.eval),
+        };
+        let (prefix, side, line) = (item.prefix(), item.position.side(), words::with_line(line));
+        Ok(outln!(
+            "{prefix}{value:+} for {side} {reach}{line}\n  {}",
+            solved.cost()
+        )?)
+    };
+    // Inside the pool, a small position does not wait for a worker to wake.
+    context.pool().install(|| args.source.for_each(search))?;
+    Ok(Exit::Success)
+}
