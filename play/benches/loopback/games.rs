@@ -1,0 +1,95 @@
+//! Whole games through the API.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use http_body_util::BodyExt;
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use searchbench_engines::othello::{Color, Move, Position, Square};
+use serde_json::Value;
+use tokio::sync::Barrier;
+
+use crate::wire::{Connection, count_events};
+
+/// The moves of a game, chosen before the clock starts.
+pub(crate) struct Script(Vec<(Color, Square)>);
+
+impl Script {
+    pub(crate) fn random(seed: u64) -> Result<Self> {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let (mut position, mut moves) = (Position::default(), Vec::new());
+        while let Some(&played) = position.legal_moves().choose(&mut random) {
+            if let Move::Place(square) = played {
+                moves.push((position.side(), square));
+            }
+            position = position.play(played)?;
+        }
+        Ok(Self(moves))
+    }
+}
+
+pub(crate) struct Played {
+    path: String,
+    script: Script,
+    /// How long each move's reply took.
+    pub(crate) replies: Vec<Duration>,
+}
+
+/// Creates and joins a game, follows it for both players, waits at `start` for the other games,
+/// and sends each move as soon as the one before is answered.
+pub(crate) async fn play(address: String, script: Script, start: Arc<Barrier>) -> Result<Played> {
+    let mut link = Connection::open(&address).await?;
+    let black: Value = serde_json::from_slice(&link.post("/games", "", "{}".into()).await?)?;
+    let path = format!("/games/{}", field(&black, "id")?);
+    let joined = link.post(&format!("{path}/join"), "", "{}".into()).await?;
+    let white: Value = serde_json::from_slice(&joined)?;
+    let mut followers = Vec::new();
+    for _player in 0..2 {
+        let mut follower = Connection::open(&address).await?;
+        let events = follower.get(&format!("{path}/events")).await?;
+        followers.push(tokio::spawn(count_events(events)));
+    }
+    start.wait().await;
+    let (moves_path, mut replies) = (format!("{path}/moves"), Vec::new());
+    for (version, &(side, square)) in script.0.iter().enumerate() {
+        let token = field(if side == Color::Black { &black } else { &white }, "token")?;
+        let (x, y) = (square.row(), square.column());
+        let body = format!(r#"{{"x":{x},"y":{y},"version":{version}}}"#);
+        let sent = Instant::now();
+        link.post(&moves_path, token, body).await?;
+        replies.push(sent.elapsed());
+    }
+    for follower in followers {
+        ensure!(
+            follower.await?? == script.0.len() + 1,
+            "a state was not pushed"
+        );
+    }
+    Ok(Played {
+        path,
+        script,
+        replies,
+    })
+}
+
+/// How many of the games' moves the server does not have.
+pub(crate) async fn lost_moves(address: &str, games: &[Played]) -> Result<usize> {
+    let mut link = Connection::open(address).await?;
+    let mut lost = 0;
+    for game in games {
+        let body = link.get(&game.path).await?.collect().await?.to_bytes();
+        let state: Value = serde_json::from_slice(&body)?;
+        let sent = game.script.0.iter().enumerate();
+        lost += sent
+            .filter(|(index, (_, square))| state["moves"][index] != square.to_string())
+            .count();
+    }
+    Ok(lost)
+}
+
+fn field<'a>(ticket: &'a Value, name: &str) -> Result<&'a str> {
+    ticket[name].as_str().context("a ticket lacks a field")
+}

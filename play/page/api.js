@@ -1,0 +1,149 @@
+// Talks to the server. Every request has a time limit and is safe to repeat.
+
+/**
+ * @typedef {"black" | "white"} Color
+ * @typedef {{id: string, token: string, color: Color}} Ticket
+ * @typedef {object} State
+ * @property {number[][]} board
+ * @property {Color | null} current_player
+ * @property {[number, number][]} valid_moves
+ * @property {[number, number] | null} last_move
+ * @property {number} version
+ * @property {Color | null} passed
+ * @property {Color | null} winner
+ * @property {Record<Color, number>} score
+ * @property {Record<Color, "open" | "person" | "computer">} seats
+ * @property {number | null} level
+ * @property {string[]} moves
+ */
+
+const TIMEOUT_MS = 5000;
+const FIRST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 2000;
+
+/** The server's last word on a request. */
+export class Refusal extends Error {
+  /** @param {number} status @param {{error: string, state?: State}} body */
+  constructor(status, body) {
+    super(body.error);
+    this.status = status;
+    this.state = body.state;
+  }
+}
+
+export class Server {
+  #onTrouble;
+
+  /** @param {(trouble: string) => void} onTrouble Told why a request is repeated, then "". */
+  constructor(onTrouble) {
+    this.#onTrouble = onTrouble;
+  }
+
+  /** @param {{size: number, color: string, level?: number}} wish @returns {Promise<Ticket>} */
+  create(wish) {
+    return this.#post("/games", wish, {});
+  }
+
+  /** @param {string} id @param {string} key @returns {Promise<Ticket>} */
+  join(id, key) {
+    return this.#post(`/games/${id}/join`, {}, { "Idempotency-Key": key });
+  }
+
+  /**
+   * @param {Ticket} ticket @param {{x: number, y: number, version: number}} move
+   * @returns {Promise<State>}
+   */
+  play({ id, token }, move) {
+    return this.#post(`/games/${id}/moves`, move, { Authorization: `Bearer ${token}` });
+  }
+
+  /**
+   * Passes on every state until the game is over. Unlike EventSource, fetch sees the heartbeats,
+   * and so can tell a quiet game from a dead link.
+   * @param {string} id @param {(state: State) => void} onState
+   */
+  follow(id, onState) {
+    return this.#insist(`/games/${id}/events`, {}, async (response, stillThere) => {
+      for await (const line of lines(response)) {
+        stillThere();
+        if (!line.startsWith("data:")) continue;
+        /** @type {State} */
+        const state = JSON.parse(line.slice("data:".length));
+        onState(state);
+        if (!state.current_player) return;
+      }
+      throw new Error("the stream ended early");
+    });
+  }
+
+  /** @param {string} path @param {object} body @param {Record<string, string>} headers */
+  #post(path, body, headers) {
+    const request = {
+      method: "POST",
+      headers: { "Content-Type": "application/json", ...headers },
+      body: JSON.stringify(body),
+    };
+    return this.#insist(path, request, (response) => response.json());
+  }
+
+  /**
+   * Repeats a request until the server answers or refuses it.
+   * @template T
+   * @param {string} path @param {RequestInit} request
+   * @param {(response: Response, stillThere: () => void) => Promise<T>} read
+   * @returns {Promise<T>}
+   */
+  async #insist(path, request, read) {
+    for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
+      const watchdog = new Watchdog();
+      let trouble = "The connection was lost.";
+      try {
+        const response = await fetch(path, { ...request, signal: watchdog.signal });
+        if (pause > FIRST_PAUSE_MS && response.status < 500) this.#onTrouble("");
+        if (response.ok) return await read(response, () => watchdog.feed());
+        const refusal = new Refusal(response.status, await response.json());
+        if (refusal.status < 500 && refusal.status !== 408) throw refusal;
+        trouble = sentence(refusal.message);
+      } catch (error) {
+        if (error instanceof Refusal) throw error;
+        if (watchdog.signal.aborted) trouble = "The request timed out.";
+      } finally {
+        watchdog.stop();
+      }
+      this.#onTrouble(`${trouble} Retrying…`);
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  }
+}
+
+/** Aborts a request that stays silent for too long. */
+class Watchdog extends AbortController {
+  #timer = setTimeout(() => this.abort(), TIMEOUT_MS);
+
+  feed() {
+    this.stop();
+    this.#timer = setTimeout(() => this.abort(), TIMEOUT_MS);
+  }
+
+  stop() {
+    clearTimeout(this.#timer);
+  }
+}
+
+/** @param {Response} response */
+async function* lines(response) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  while (reader) {
+    const { value, done } = await reader.read();
+    if (done) return;
+    const pieces = (unfinished + value).split("\n");
+    unfinished = pieces.pop() ?? "";
+    yield* pieces;
+  }
+}
+
+/** @param {string} clause */
+export function sentence(clause) {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}

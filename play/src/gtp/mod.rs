@@ -1,0 +1,7 @@
+//! The Go Text Protocol, as Othello programs speak it: both ends.
+
+mod controller;
+mod engine;
+
+pub(crate) use controller::Program;
+pub(crate) use engine::serve;

@@ -1,0 +1,79 @@
+//! The CSV file of a match's games.
+
+use std::cmp::Ordering;
+use std::fs::File;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use searchbench_engines::othello::Color;
+use serde::Serialize;
+
+use super::bout::Bout;
+use super::entrant::Entrant;
+use crate::game::{Game, black_score};
+use crate::sides::Sides;
+
+const FORMAT: u32 = 1;
+
+pub(super) struct Log {
+    writer: csv::Writer<File>,
+    games: usize,
+}
+
+#[derive(Serialize)]
+struct Row {
+    game: usize,
+    black: String,
+    white: String,
+    winner: &'static str,
+    /// Black's lead, with the empty squares given to the winner. A resigned game has none.
+    score: Option<i32>,
+    black_discs: u32,
+    white_discs: u32,
+    black_seconds: f64,
+    white_seconds: f64,
+    size: usize,
+    opening: String,
+    moves: String,
+    format: u32,
+}
+
+impl Log {
+    pub(super) fn create(path: &Path) -> Result<Self> {
+        let writer = csv::Writer::from_path(path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(Self { writer, games: 0 })
+    }
+
+    /// Writes the game at once, so that a match that is cut short keeps what it played.
+    pub(super) fn add(
+        &mut self,
+        names: Sides<&Entrant>,
+        opening: &Game,
+        bout: &Bout,
+    ) -> Result<()> {
+        let position = bout.game.position();
+        let seconds = |color| bout.thinking.of(color).as_micros() as f64 / 1e6;
+        self.games += 1;
+        self.writer.serialize(Row {
+            game: self.games,
+            black: names.black.to_string(),
+            white: names.white.to_string(),
+            winner: match bout.result() {
+                Ordering::Greater => "black",
+                Ordering::Equal => "draw",
+                Ordering::Less => "white",
+            },
+            score: bout.resigned.is_none().then(|| black_score(position)),
+            black_discs: position.count(Color::Black),
+            white_discs: position.count(Color::White),
+            black_seconds: seconds(Color::Black),
+            white_seconds: seconds(Color::White),
+            size: position.size(),
+            opening: opening.transcript(),
+            moves: bout.game.transcript(),
+            format: FORMAT,
+        })?;
+        Ok(self.writer.flush()?)
+    }
+}

@@ -1,0 +1,51 @@
+//! The referee behind an HTTP API, with the page that plays through it.
+//!
+//! A request passes `connections`, `routes`, `referee` and `store`, in that order. No change is
+//! acknowledged, shown or pushed before the store has committed it.
+
+mod connections;
+mod page;
+mod record;
+mod referee;
+mod refusal;
+mod routes;
+mod store;
+mod table;
+mod thinkers;
+
+use std::io::Write;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+
+use referee::Referee;
+use store::Store;
+
+/// What the server will put up with.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub(crate) games: usize,
+    pub(crate) connections: usize,
+    /// How long a client may take to send a request, or to accept a reply.
+    pub(crate) timeout: Duration,
+    /// How long a game is kept after its last change.
+    pub(crate) abandon_after: Duration,
+}
+
+/// Serves until the process ends. Any end is safe, so there is no orderly shutdown.
+pub(crate) fn serve(host: &str, port: u16, folder: &Path, limits: Limits) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    runtime.block_on(async {
+        let listener = connections::listen(host, port).await.with_context(|| {
+            format!("cannot listen on {host}, port {port}; try another --host, or --port 0")
+        })?;
+        let (store, records) = Store::open(folder)?;
+        let referee = Referee::start(store, records, limits);
+        // The games go on even if nobody reads the announcement.
+        let address = listener.local_addr()?;
+        writeln!(std::io::stdout(), "listening on http://{address}").ok();
+        connections::accept(listener, routes::router(referee), limits).await;
+        Ok(())
+    })
+}

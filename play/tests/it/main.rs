@@ -1,0 +1,13 @@
+//! The `othello` binary, tested as its users meet it.
+
+mod api;
+mod browser;
+mod cli;
+mod clients;
+mod gtp;
+mod limits;
+mod matches;
+mod proxy;
+mod support;
+mod terminal;
+mod webdriver;

@@ -1,0 +1,136 @@
+//! Just enough WebDriver to drive Chromium.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+pub(crate) const ENTER: &str = "\u{e007}";
+
+pub(crate) struct Browser {
+    session: String,
+    agent: ureq::Agent,
+    _driver: Process,
+}
+
+impl Browser {
+    /// Starts the Chromium on `PATH`, as a desktop or with a phone's screen and touch.
+    pub(crate) fn start(phone: bool) -> Self {
+        let mut driver = Process::spawn(Command::new("chromedriver").arg("--port=0"));
+        let port = driver.expect("started successfully on port ");
+        let mut options = json!({ "args": flags(), "binary": chromium() });
+        if phone {
+            options["mobileEmulation"] =
+                json!({"deviceMetrics": {"width": 360, "height": 740, "pixelRatio": 2}});
+        }
+        let mut browser = Self {
+            session: format!("http://127.0.0.1:{}/session", port.trim_end_matches('.')),
+            agent: agent(),
+            _driver: driver,
+        };
+        let wishes = json!({
+            "goog:chromeOptions": options,
+            "goog:loggingPrefs": {"browser": "SEVERE"},
+            "timeouts": {"implicit": 30_000},
+        });
+        let started = browser.call("", json!({"capabilities": {"alwaysMatch": wishes}}));
+        browser.session += &format!("/{}", text(&started["sessionId"]));
+        browser
+    }
+
+    fn call(&self, path: &str, body: Value) -> Value {
+        let request = self.agent.post(format!("{}{path}", self.session));
+        let (status, mut reply) = reply(request.send(body.to_string()));
+        assert_eq!(status, 200, "{path} {body}: {}", reply["value"]["message"]);
+        reply["value"].take()
+    }
+
+    pub(crate) fn open(&self, url: &str) {
+        self.call("/url", json!({ "url": url }));
+    }
+
+    pub(crate) fn open_in_new_tab(&self, url: &str) {
+        let tab = self.call("/window/new", json!({}));
+        self.call("/window", json!({ "handle": tab["handle"] }));
+        self.open(url);
+    }
+
+    /// Waits for an element to match, and returns its path.
+    pub(crate) fn find(&self, selector: &str) -> String {
+        let found = self.call(
+            "/element",
+            json!({"using": "css selector", "value": selector}),
+        );
+        format!(
+            "/element/{}",
+            text(found.as_object().unwrap().values().next().unwrap())
+        )
+    }
+
+    pub(crate) fn click(&self, selector: &str) {
+        self.call(&format!("{}/click", self.find(selector)), json!({}));
+    }
+
+    /// Presses keys, wherever the focus is.
+    pub(crate) fn press(&self, keys: &str) {
+        let stroke =
+            |key: char| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
+        let strokes: Vec<Value> = keys.chars().flat_map(stroke).collect();
+        self.call(
+            "/actions",
+            json!({"actions": [{"type": "key", "id": "keys", "actions": strokes}]}),
+        );
+    }
+
+    pub(crate) fn evaluate(&self, expression: &str) -> Value {
+        self.call(
+            "/execute/sync",
+            json!({"script": format!("return {expression}"), "args": []}),
+        )
+    }
+
+    /// Waits for the page to show `wanted`.
+    pub(crate) fn expect(&self, wanted: &str) {
+        eventually(wanted, || {
+            text(&self.evaluate("document.body.innerText")).contains(wanted)
+        });
+    }
+
+    /// What the console has complained of.
+    pub(crate) fn errors(&self) -> Value {
+        self.call("/se/log", json!({"type": "browser"}))
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        self.agent.delete(&self.session).call().ok();
+    }
+}
+
+fn chromium() -> std::path::PathBuf {
+    let path = std::env::var_os("PATH").unwrap();
+    let mut candidates = std::env::split_paths(&path).map(|folder| folder.join("chromium"));
+    candidates
+        .find(|file| file.is_file())
+        .expect("no chromium on PATH")
+}
+
+fn flags() -> Vec<&'static str> {
+    let mut flags = vec![
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--window-size=1200,900",
+    ];
+    #[cfg(unix)]
+    if rustix::process::geteuid().is_root() {
+        flags.push("--no-sandbox");
+    }
+    flags
+}
