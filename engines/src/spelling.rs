@@ -11,7 +11,7 @@ pub fn unknown_word(kind: &str, word: &str, valid: &[&str]) -> String {
         .iter()
         .map(|candidate| {
             (
-                strsim::damerau_levenshtein(&lowercase, candidate),
+                strsim::damerau_levenshtein(&lowercase, &candidate.to_lowercase()),
                 candidate,
             )
         })

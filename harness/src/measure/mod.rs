@@ -20,3 +20,6 @@ pub(crate) use processes::Processes;
 pub(crate) use protocol::CHILD_ARGUMENT;
 pub(crate) use provenance::describe;
 pub(crate) use rounds::{Session, collect, trace};
+
+#[cfg(test)]
+mod tests;

@@ -15,6 +15,7 @@ use crate::measure::{self, Processes, Session};
 use crate::record::{Folder, Rows, Sample, Status};
 use crate::suite::{self, Case, Overrides, Suite, Threads};
 use crate::system::interrupt;
+use crate::units::counted;
 use crate::{Registry, report};
 
 /// Measure a suite, check every answer, and write CSV, charts and a report
@@ -166,7 +167,8 @@ fn list_cases(suite: &Suite, as_json: bool) -> Result<Exit> {
         }
     }
     if !as_json {
-        outln!("{} cases, {} samples", cases.len(), sample_count(&cases))?;
+        let samples = counted(sample_count(&cases) as usize, "sample");
+        outln!("{}, {samples}", counted(cases.len(), "case"))?;
     }
     Ok(Exit::Success)
 }

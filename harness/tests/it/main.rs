@@ -1,0 +1,7 @@
+//! The `searchbench` command, as users run it.
+
+mod outside;
+mod resume;
+mod run;
+mod suite_files;
+mod workspace;

@@ -1,0 +1,157 @@
+//! A problem from outside the project goes through the whole harness.
+//!
+//! The harness starts its own binary for every sample, so this test has its own `main`: started by
+//! a test it is the toy's command line, and otherwise it tests that command line.
+
+#[expect(dead_code, reason = "the other tests use the rest")]
+#[path = "it/workspace.rs"]
+mod workspace;
+
+use std::hint::black_box;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use searchbench::{
+    Answer, BadInstance, Cancelled, Case, Context, Description, Engine, Files, Outcome, Parameters,
+    Problem, Refusal, Registry, Spec,
+};
+use workspace::{RUN, Workspace};
+
+/// The square of a number. The witness is its root.
+struct Square;
+
+impl Problem for Square {
+    const NAME: &'static str = "square";
+    const ABOUT: &'static str = "square a number";
+    const NODE: &'static str = "steps";
+    type Instance = u64;
+    type Witness = u64;
+
+    fn read(spec: &Spec, _: &dyn Files) -> Result<Vec<Case<u64>>, BadInstance> {
+        let n: u64 = spec.parse()?;
+        Ok(vec![Case::new(n.to_string(), n)])
+    }
+
+    fn check(n: &u64, _: Answer, root: &u64) -> Result<(), String> {
+        (n == root).then_some(()).ok_or("the root is off".into())
+    }
+
+    fn awkward_cases() -> Vec<Case<u64>> {
+        (0..4).map(|n| Case::new(format!("n{n}"), n)).collect()
+    }
+}
+
+/// An engine whose answer and witness come from a function.
+struct Toy(Description, fn(u64, &Context) -> (u64, u64));
+
+impl Engine<Square> for Toy {
+    type Prepared = u64;
+
+    fn describe(&self) -> Description {
+        self.0.clone()
+    }
+
+    fn prepare(&self, n: &u64, _: &Parameters, _: &Context) -> Result<u64, Refusal> {
+        Ok(*n)
+    }
+
+    fn solve(&self, n: &mut u64, context: &Context) -> Result<Outcome<u64>, Cancelled> {
+        let (answer, root) = (self.1)(*n, context);
+        Ok(Outcome::new(answer, *n, root).counter("steps", 7))
+    }
+}
+
+fn registry() -> Registry {
+    static CALLS: AtomicU64 = AtomicU64::new(0);
+    let named = |name| Description::new(name, "a toy");
+    Registry::default()
+        .with(Toy(named("product"), |n, _| (n * n, n)))
+        .with(Toy(named("hungry"), |n, _| {
+            println!("engines may print");
+            (black_box(vec![1_u8; 30_000_000])[0] as u64 * n * n, n)
+        }))
+        .with(Toy(named("rough").inexact(), |n, _| (n * n + 2, n)))
+        .with(Toy(named("double"), |n, _| (2 * n, n)))
+        .with(Toy(named("forger"), |n, _| (n * n, n + 1)))
+        .with(Toy(named("stateful"), |n, _| {
+            (n * n + CALLS.fetch_add(1, Relaxed), n)
+        }))
+        .with(Toy(named("racy").parallel(), |n, context| {
+            (n * n + u64::from(n > 1 && context.threads() > 2), n)
+        }))
+        .with(Toy(named("panics"), |_, _| panic!("out of ideas")))
+        .with(Toy(named("sleeps"), |_, _| {
+            loop {
+                std::thread::park()
+            }
+        }))
+}
+
+fn workspace(engines: &str) -> Workspace {
+    let suite = format!(
+        "rounds = 1\nmin_time = '1ms'\n[[benchmark]]\nproblem = 'square'\ninstances = [5]\nengines = [{engines}]"
+    );
+    Workspace::for_program(std::env::current_exe().unwrap(), suite)
+}
+
+fn a_new_problem_is_checked_measured_and_reported() {
+    let workspace = workspace("'product', 'hungry', 'rough'");
+    workspace.run(RUN).expect(0);
+    assert!(workspace.path("out/report.html").exists());
+    let [product, hungry, rough] = ["product", "hungry", "rough"].map(|it| workspace.sample(it));
+    let cells = ["answer", "checked", "counters"].map(|column| &product[column]);
+    assert_eq!(cells, ["25", "agreed", "steps=7"]);
+    assert_eq!([&rough["status"], &rough["answer_error"]], ["ok", "2"]);
+    for column in ["peak_heap_bytes", "peak_rss_bytes"] {
+        let [lean, fat] = [&product, &hungry].map(|row| row[column].parse::<u64>().unwrap());
+        assert!((25_000_000..35_000_000).contains(&(fat - lean)), "{column}");
+    }
+}
+
+fn faulty_engines_become_rows_that_say_why() {
+    let faulty = workspace("'product', 'racy', 'double', 'forger', 'stateful', 'panics'");
+    faulty.run(RUN).expect(1);
+    for (engine, status, words) in [
+        ("product", "ok", ""),
+        ("double", "wrong", "product and racy gave 25"),
+        ("forger", "wrong", "the root is off"),
+        ("stateful", "wrong", "25, then 26"),
+        ("panics", "crashed", "out of ideas"),
+    ] {
+        let row = faulty.sample(engine);
+        assert_eq!(row["status"], status, "{row:?}");
+        assert!(row["error"].contains(words), "{row:?}");
+    }
+    let sleepy = workspace("'sleeps'");
+    sleepy.run(&format!("{RUN} --timeout 50ms")).expect(1);
+    assert_eq!(sleepy.sample("sleeps")["status"], "timeout");
+}
+
+fn verify_finds_the_smallest_failure() {
+    let workspace = workspace("");
+    for (engine, code, words) in [
+        ("rough", 0, "inexact by up to 2"),
+        ("double", 1, "on n1 with 1 thread"),
+        ("racy", 1, "on n2 with 3 threads"),
+        ("stateful", 1, "when used again"),
+    ] {
+        let ended = workspace.run(&format!("verify {engine}")).expect(code);
+        assert!(ended.stdout.contains(words), "{ended:?}");
+    }
+}
+
+#[global_allocator]
+static HEAP: searchbench::CountingAllocator = searchbench::CountingAllocator;
+
+fn main() -> ExitCode {
+    if std::env::var_os(workspace::UNDER_TEST).is_some() {
+        return searchbench::main(registry());
+    }
+    if !std::env::args().any(|flag| flag == "--ignored" || flag == "--list") {
+        a_new_problem_is_checked_measured_and_reported();
+        faulty_engines_become_rows_that_say_why();
+        verify_finds_the_smallest_failure();
+        println!("the toy problem passed");
+    }
+    ExitCode::SUCCESS
+}
