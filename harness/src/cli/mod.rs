@@ -1,5 +1,6 @@
 //! The command line: a file for each subcommand, and what they share.
 
+mod check;
 mod completions;
 mod exit;
 mod list;
@@ -35,6 +36,7 @@ struct Cli {
 enum Command {
     List(list::Args),
     Run(run::Args),
+    Check(check::Args),
     Verify(verify::Args),
     Othello(othello::Args),
     Completions(completions::Args),
@@ -45,6 +47,7 @@ impl Command {
         match self {
             Self::List(args) => list::run(&args, registry),
             Self::Run(args) => run::run(&args, registry),
+            Self::Check(args) => check::run(&args, registry),
             Self::Verify(args) => verify::run(&args, registry),
             Self::Othello(args) => othello::run(&args, registry),
             Self::Completions(args) => completions::run(&args, Cli::command()),

@@ -9,7 +9,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use searchbench_engines::Progress;
 
 /// Work that ends sooner than this shows no bar.
-const REDRAW: Duration = Duration::from_millis(250);
+pub(super) const REDRAW: Duration = Duration::from_millis(250);
 
 /// A bar of `steps` steps that clears itself when dropped.
 pub(super) fn bar(steps: u64) -> ProgressBar {

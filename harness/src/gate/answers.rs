@@ -5,7 +5,7 @@ use crate::record::{Checked, Status};
 use crate::summary::Summary;
 use crate::units::counted;
 
-pub(super) const LIMIT: &str = "the right answer";
+const LIMIT: &str = "the right answer";
 
 /// One finding for all the cases that went well, and one for each of the others.
 pub(crate) fn judge_answers(summary: &Summary) -> Vec<Finding> {

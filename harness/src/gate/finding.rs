@@ -115,12 +115,9 @@ pub(super) fn never_vacuous(mut findings: Vec<Finding>, gate: Gate, why: &str) -
     findings
 }
 
-/// A case's name in findings and in baselines.
+/// A case's name in findings and in baselines, as `--filter` sees it.
 pub(super) fn case_name(benchmark: &str, instance: &str, engine: &str, threads: usize) -> String {
-    match threads {
-        1 => format!("{benchmark}/{instance}/{engine}"),
-        _ => format!("{benchmark}/{instance}/{engine}/{threads} threads"),
-    }
+    format!("{benchmark}/{instance}/{engine}/t{threads}")
 }
 
 pub(super) fn name_of(case: &CaseSummary) -> String {

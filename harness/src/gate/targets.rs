@@ -1,6 +1,6 @@
 //! The first gate: a suite's promises on time, memory, nodes and speed.
 
-use super::finding::{Finding, Gate, Verdict, case_name, mishap, name_of};
+use super::finding::{Finding, Gate, Verdict, mishap, name_of};
 use crate::record::{Limit, Target};
 use crate::summary::{CaseSummary, Summary};
 use crate::units::{Unit, grouped};
@@ -111,12 +111,8 @@ fn describe(limit: &Limit) -> String {
 }
 
 fn pattern(target: &Target) -> String {
-    let [instance, engine] = [&target.instance, &target.engine].map(|part| part.as_deref());
-    let (instance, engine) = (instance.unwrap_or("*"), engine.unwrap_or("*"));
-    case_name(
-        &target.benchmark,
-        instance,
-        engine,
-        target.threads.unwrap_or(1),
-    )
+    let threads = target.threads.map(|threads| format!("t{threads}"));
+    let parts = [&target.instance, &target.engine, &threads];
+    let parts = parts.map(|part| part.as_deref().unwrap_or("*"));
+    format!("{}/{}", target.benchmark, parts.join("/"))
 }

@@ -115,7 +115,7 @@ fn baseline(nodes: &str) -> Baseline {
 
 #[test]
 fn a_baseline_notices_a_single_node_and_lists_what_only_one_side_has() {
-    let stored = baseline(r#""b/8/a": 100, "b/8/b": 101, "b/8/d": 100, "b/8/e": 1"#);
+    let stored = baseline(r#""b/8/a/t1": 100, "b/8/b/t1": 101, "b/8/d/t1": 100, "b/8/e/t1": 1"#);
     let [a, b, c] = ["a", "b", "c"].map(|engine| rounds(engine, &[1.0]));
     let run = summary(&[a, b, c, ended("d", Status::Skipped)]);
     let findings = stored.judge(&run, true);
@@ -136,12 +136,15 @@ fn the_baseline_of_another_suite_fails() {
 #[test]
 fn an_update_drops_cases_only_after_the_whole_suite() {
     let run = summary(&[rounds("a", &[1.0]), ended("b", Status::Skipped)]);
-    let mut stored = baseline(r#""b/8/a": 1, "b/8/b": 2, "b/8/c": 3"#);
+    let mut stored = baseline(r#""b/8/a/t1": 1, "b/8/b/t1": 2, "b/8/c/t1": 3"#);
     stored.update(&run, false);
-    assert_eq!(stored, baseline(r#""b/8/a": 100, "b/8/b": 2, "b/8/c": 3"#));
+    assert_eq!(
+        stored,
+        baseline(r#""b/8/a/t1": 100, "b/8/b/t1": 2, "b/8/c/t1": 3"#)
+    );
     stored.update(&run, true);
     let reread = Baseline::parse(&stored.to_json().unwrap()).unwrap();
-    assert_eq!(reread, baseline(r#""b/8/a": 100, "b/8/b": 2"#));
+    assert_eq!(reread, baseline(r#""b/8/a/t1": 100, "b/8/b/t1": 2"#));
 }
 
 #[test]

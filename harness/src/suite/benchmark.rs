@@ -90,7 +90,7 @@ impl Scope<'_> {
         let mut names = std::collections::HashSet::new();
         for choice in choices {
             let engine = match self.source.read(&choice, |it| self.engine(it, problem)) {
-                Err(_) if self.overrides.skip_unknown_engines => continue,
+                Err(_) if self.overrides.may_lack(problem.name(), choice.get_ref()) => continue,
                 engine => engine?,
             };
             if !names.insert(engine.name.clone()) {

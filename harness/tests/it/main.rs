@@ -5,3 +5,5 @@ mod resume;
 mod run;
 mod suite_files;
 mod workspace;
+mod check;
+mod ports;

@@ -132,7 +132,6 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
 fn load(args: &Args, registry: &Registry) -> Result<Suite> {
     let overrides = Overrides {
         filter: args.filter.clone(),
-        keep_rivals: false,
         skip_unknown_engines: args.skip_unknown_engines,
         threads: args.threads.clone(),
         rounds: args.rounds,
@@ -140,6 +139,7 @@ fn load(args: &Args, registry: &Registry) -> Result<Suite> {
         seed: args.seed,
         relative_to: args.relative_to.clone(),
         trace: args.trace,
+        ..Overrides::default()
     };
     let flags = &args.one_off;
     match flags.problem.as_ref().zip(flags.instances.as_ref()) {

@@ -1,0 +1,126 @@
+//! Asks an old build what it has, to find the cases that the new one has lost.
+
+use std::collections::HashSet;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::finding::{Finding, Gate, Verdict, case_name};
+use crate::Registry;
+use crate::suite::Case;
+
+const PATIENCE: Duration = Duration::from_secs(30);
+const MAX_REPLY_BYTES: u64 = 64_000_000;
+
+/// A program that has shown itself to be a build of `searchbench`.
+pub(crate) struct OldBinary {
+    path: PathBuf,
+    engines: Vec<ListedEngine>,
+}
+
+#[derive(Deserialize)]
+struct ListedEngine {
+    problem: String,
+    engine: String,
+}
+
+#[derive(Deserialize)]
+struct ListedCase {
+    benchmark: String,
+    instance: String,
+    engine: String,
+    threads: usize,
+}
+
+impl OldBinary {
+    pub(crate) fn open(given: &Path) -> Result<Self> {
+        // A bare name would be looked up in PATH.
+        let path = Path::new(".").join(given);
+        let engines = ask(&path, &["list", "--json"]).with_context(|| {
+            format!(
+                "--against needs a build of searchbench, and {} is none",
+                given.display()
+            )
+        })?;
+        Ok(Self { path, engines })
+    }
+
+    /// Its engines that `registry` lacks, each after its problem.
+    pub(crate) fn retired_engines(&self, registry: &Registry) -> Vec<(String, String)> {
+        let survives = |old: &ListedEngine| {
+            let problem = registry.problem(&old.problem);
+            problem.is_ok_and(|problem| problem.engines().iter().any(|new| new.name == old.engine))
+        };
+        let retired = self.engines.iter().filter(|old| !survives(old));
+        retired
+            .map(|old| (old.problem.clone(), old.engine.clone()))
+            .collect()
+    }
+
+    /// The cases that it finds in `suite`, other than those that are `present`.
+    pub(crate) fn removed_cases(&self, suite: &str, present: &[Case]) -> Result<Vec<Finding>> {
+        let arguments = [
+            "run",
+            "--dry-run",
+            "--json",
+            "--skip-unknown-engines",
+            "--",
+            suite,
+        ];
+        let cases: Vec<ListedCase> = ask(&self.path, &arguments)?;
+        let present: HashSet<String> = present.iter().map(Case::to_string).collect();
+        let name = |case: ListedCase| {
+            case_name(&case.benchmark, &case.instance, &case.engine, case.threads)
+        };
+        let removed = cases
+            .into_iter()
+            .map(name)
+            .filter(|name| !present.contains(name));
+        let figure = "only the old build has it";
+        Ok(removed
+            .map(|name| Finding::new(Gate::Against, name, figure, "none", Verdict::Removed))
+            .collect())
+    }
+}
+
+/// Runs `program`, which may be anything, and reads the JSON lines that it prints.
+fn ask<T: DeserializeOwned>(program: &Path, arguments: &[&str]) -> Result<Vec<T>> {
+    let mut child = Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let mut stdout = child
+        .stdout
+        .take()
+        .context("it has no output")?
+        .take(MAX_REPLY_BYTES);
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let mut text = String::new();
+        sender.send(stdout.read_to_string(&mut text).map(|_| text))
+    });
+    let reply = receiver.recv_timeout(PATIENCE);
+    // It has said all that it will; if it has exited already, there is nothing to kill.
+    let _ = child.kill();
+    child.wait()?;
+    let text = reply.context("it does not answer")??;
+    let listed: Vec<T> = text
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect();
+    ensure!(
+        !listed.is_empty(),
+        "`{}` lists nothing",
+        arguments.join(" ")
+    );
+    Ok(listed)
+}

@@ -1,0 +1,186 @@
+//! `searchbench check`, from outside. Limits are so loose or so tight that load cannot matter.
+
+use std::fs;
+
+use assert_cmd::Command;
+use tempfile::TempDir;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_searchbench");
+
+const QUEENS: &str = r#"
+rounds = 2
+min_time = "1us"
+
+[[benchmark]]
+problem = "queens"
+instances = [8]
+engines = ["naive", "bitboard"]
+"#;
+
+/// A folder with `suite.toml` in it.
+struct Project(TempDir);
+
+impl Project {
+    fn new(suite: &str) -> Self {
+        let project = Self(TempDir::new().unwrap());
+        project.write("suite.toml", suite);
+        project
+    }
+
+    fn write(&self, name: &str, text: impl AsRef<[u8]>) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    /// Checks the suite, and expects an exit code and a text in what is printed.
+    #[track_caller]
+    fn check(&self, flags: &[&str], code: i32, expected: &str) {
+        let mut command = Command::new(BINARY);
+        let command = command.current_dir(&self.0).args(["check", "suite.toml"]);
+        let output = command.args(flags).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            output.status.code() == Some(code) && text.contains(expected),
+            "{}:\n{text}",
+            output.status
+        );
+    }
+}
+
+fn with_target(keys: &str) -> Project {
+    Project::new(&format!(
+        "{QUEENS}[[target]]\nbenchmark = 'queens'\nengine = 'naive'\n{keys}"
+    ))
+}
+
+#[test]
+fn targets_decide_the_exit_code_and_reach_both_files() {
+    with_target("max_time = '1h'\nnodes = 2057").check(&[], 0, "exactly 2,057");
+    with_target("instance = 9\nmax_time = '1h'").check(&[], 1, "matches no case");
+    let missed = with_target("max_time = '1ns'");
+    missed.check(&["--junit", "new/a.xml", "--markdown", "a.md"], 1, "FAIL");
+    assert!(missed.read("new/a.xml").contains("<failure message="));
+    assert!(missed.read("a.md").contains("| at most 1 ns | **FAIL** |"));
+}
+
+#[test]
+fn a_filter_keeps_the_engine_that_a_target_must_beat() {
+    let project = with_target("faster_than = 'bitboard'\nby = 1e-9");
+    project.check(&["--filter", "naive"], 0, "as fast as bitboard");
+}
+
+#[test]
+fn the_baseline_beside_a_suite_is_written_found_and_held_to() {
+    let project = Project::new(QUEENS);
+    project.check(&["--update-baseline"], 0, "2 node counts");
+    let changed = project
+        .read("suite.baseline.json")
+        .replacen("2057", "2056", 1);
+    project.write(
+        "suite.baseline.json",
+        format!("\u{feff}{}", changed.replace('\n', "\r\n")),
+    );
+    project.check(&[], 1, "2,057 (1 more)");
+    project.check(
+        &["--filter", "bitboard", "--update-baseline"],
+        0,
+        "2 node counts",
+    );
+    project.check(&[], 0, "3 passed");
+}
+
+#[test]
+fn bad_input_is_refused_and_overwrites_nothing() {
+    let project = Project::new(QUEENS);
+    project.write("notes.txt", "mine");
+    project.check(
+        &["--baseline", "notes.txt", "--update-baseline"],
+        2,
+        "not a baseline",
+    );
+    project.check(
+        &["--baseline", "absent.json"],
+        2,
+        "--update-baseline writes one",
+    );
+    project.check(&["--junit", "./suite.toml"], 2, "named twice");
+    project.check(
+        &["--against", "notes.txt"],
+        2,
+        "needs a build of searchbench",
+    );
+    project.check(&["--threshold", "5"], 2, "such as 5%");
+    assert_eq!(
+        [project.read("notes.txt"), project.read("suite.toml")],
+        ["mine", QUEENS]
+    );
+}
+
+#[test]
+fn a_budget_too_short_to_decide_warns_or_fails_as_asked() {
+    let project = Project::new(QUEENS);
+    let flags = [
+        "--against",
+        BINARY,
+        "--budget",
+        "1ns",
+        "--on-inconclusive",
+        "fail",
+    ];
+    project.check(&flags[..4], 0, "inconclusive");
+    project.check(&flags, 3, "inconclusive");
+    project.check(&["--against", BINARY, "--threshold", "1e9%"], 0, "2 passed");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_outside_program_is_gated_against_its_old_command() {
+    let project = |new: &str| {
+        Project::new(&format!(
+            r#"
+            benchmark = [{{ problem = "queens", instances = [8], engines = ["mine"] }}]
+            [engine.mine]
+            command = {new}
+            old_command = ["echo", '{{"answer": 92, "seconds": 1.0}}']
+            "#
+        ))
+    };
+    let slower = project(r#"["echo", '{"answer": 92, "seconds": 1.1}']"#);
+    slower.check(&[], 1, "+10.0% (+10.0% to +10.0%), 7 pairs");
+    slower.check(&["--threshold", "11%"], 0, "1 passed");
+    project("['searchbench-no-such-program']").check(&[], 1, "was not found");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_that_only_the_old_build_has_is_listed_as_removed() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let project = Project::new(&QUEENS.replace("bitboard", "gone"));
+    let line =
+        r#"{"problem":"queens","benchmark":"queens","instance":"8","engine":"gone","threads":1}"#;
+    let script = format!(
+        "#!/bin/sh\ncase $1 in list | run) echo '{line}' ;; *) exec '{BINARY}' \"$@\" ;; esac"
+    );
+    project.write("script", script);
+    // Copied by another process, since a file that this one has just written may be busy.
+    Command::new("cp")
+        .args(["script", "old"])
+        .current_dir(&project.0)
+        .assert()
+        .success();
+    fs::set_permissions(
+        project.0.path().join("old"),
+        fs::Permissions::from_mode(0o755),
+    )
+    .unwrap();
+    project.check(
+        &["--against", "old", "--threshold", "1e9%"],
+        0,
+        "1 passed, 1 removed",
+    );
+    project.check(&["--against", BINARY], 2, "unknown queens engine `gone`");
+}
