@@ -1,0 +1,94 @@
+#!/usr/bin/env bash
+# Counts how often `searchbench check --against` is right, and prints a Markdown table.
+set -euo pipefail
+
+usage="usage: $0 [CHECKS] [CONDITION[=BUDGET]...]
+CHECKS defaults to 100; 0 only builds. The conditions, with their default budgets for one check:
+  one-thread=20s   nothing else runs
+  busy=4s          a loop keeps another CPU busy (Linux only)
+  two-threads=2s
+example: $0 20 one-thread busy=10s"
+
+refuse() {
+    echo "$usage" >&2
+    exit 2
+}
+
+[[ ${1-} == -h || ${1-} == --help ]] && echo "$usage" && exit
+checks=${1:-100}
+conditions=("${@:2}")
+((${#conditions[@]} > 0)) || conditions=(one-thread busy two-threads)
+[[ $checks =~ ^(0|[1-9][0-9]*)$ ]] || refuse
+for condition in "${conditions[@]}"; do
+    [[ $condition =~ ^(one-thread|busy|two-threads)(=.+)?$ ]] || refuse
+done
+
+cd "$(dirname "$0")/../.."
+here=scripts/gate-study
+work=target/gate-study
+library=target/release/libsearchbench.rlib
+
+# Compiles a copy of engine.rs, changed by a sed script, against the library as it is built.
+build() {
+    [[ $work/$1 -nt $library && $work/$1 -nt $here/engine.rs && $work/$1 -nt $here/run.sh ]] && return
+    sed "$2" $here/engine.rs >$work/engine.rs
+    if [[ -n $2 ]] && cmp -s $here/engine.rs $work/engine.rs; then
+        echo "error: the $1 change no longer applies to engine.rs" >&2
+        exit 2
+    fi
+    rustc --edition 2024 -C opt-level=3 -L dependency=target/release/deps \
+        --extern searchbench=$library -o "$work/$1" $work/engine.rs
+}
+
+# Prints the row for checks of the build $3 against the original, under the present condition.
+study() {
+    local condition=$1 change=$2 binary=$3 began=$SECONDS verdicts=(0 0 0 0) code
+    for ((check = 0; check < checks; check++)); do
+        code=0
+        "$work/$binary" check $here/suite.toml --filter "$filter" --against $work/original \
+            --budget "$budget" --on-inconclusive fail >$work/last.txt || code=$?
+        cat $work/last.txt >>$work/checks.txt
+        # A failure of any other kind must not count as a slowdown that was caught.
+        grep -q ' pairs ' $work/last.txt || { cat $work/last.txt >&2 && exit 2; }
+        verdicts[code]=$((verdicts[code] + 1))
+    done
+    local tenths=$((10 * (SECONDS - began) / checks))
+    echo "| $condition, $budget | $change | ${verdicts[0]} | ${verdicts[1]} | ${verdicts[3]}" \
+        "| $((tenths / 10)).$((tenths % 10)) s |"
+}
+
+# Samples run on the first CPU that may be used, so the loop takes the last.
+keep_busy() {
+    taskset -c "$(taskset -cp $$ | grep -oE '[0-9]+$')" sh -c 'while :; do :; done' &
+    loop=$!
+}
+
+rest() {
+    [[ -z $loop ]] || kill "$loop"
+    loop=
+}
+
+cargo build --quiet --release --package searchbench --lib --target-dir target
+mkdir -p $work
+build original ''
+build harmless 's/\[black_box(1_u64)\]/[1_u64, 2, 3, 4, 5, 6, 7].map(black_box)/'
+build slower 's/SEARCHES: usize = 10/SEARCHES: usize = 11/'
+((checks > 0)) || exit 0
+
+loop=
+trap rest EXIT
+: >$work/checks.txt
+echo "| Condition, budget | Change | Passed | Failed | Inconclusive | A check took |"
+echo "|---|---|--:|--:|--:|--:|"
+for condition in "${conditions[@]}"; do
+    case ${condition%%=*} in
+    one-thread) title="One thread" filter=serial budget=20s ;;
+    busy) title="One thread, other core busy" filter=serial budget=4s && keep_busy ;;
+    two-threads) title="Two threads" filter=parallel budget=2s ;;
+    esac
+    [[ $condition != *=* ]] || budget=${condition#*=}
+    study "$title" "None" original
+    study "$title" "Harmless" harmless
+    study "$title" "10% more work" slower
+    rest
+done
