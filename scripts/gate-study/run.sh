@@ -45,8 +45,8 @@ study() {
     local condition=$1 change=$2 binary=$3 began=$SECONDS verdicts=(0 0 0 0) code
     for ((check = 0; check < checks; check++)); do
         code=0
-        "$work/$binary" check $here/suite.toml --filter "$filter" --against $work/original \
-            --budget "$budget" --on-inconclusive fail >$work/last.txt || code=$?
+        "${confine[@]}" "$work/$binary" check $here/suite.toml --filter "$filter" \
+            --against $work/original --budget "$budget" --on-inconclusive fail >$work/last.txt || code=$?
         cat $work/last.txt >>$work/checks.txt
         # A failure of any other kind must not count as a slowdown that was caught.
         grep -q ' pairs ' $work/last.txt || { cat $work/last.txt >&2 && exit 2; }
@@ -57,15 +57,18 @@ study() {
         "| $((tenths / 10)).$((tenths % 10)) s |"
 }
 
-# Samples run on the first CPU that may be used, so the loop takes the last.
+# Gives the loop the last CPU that may be used, and the checks the first.
 keep_busy() {
-    taskset -c "$(taskset -cp $$ | grep -oE '[0-9]+$')" sh -c 'while :; do :; done' &
+    local cpus
+    cpus=$(LC_ALL=C taskset -cp $$ | sed 's/.*: //')
+    taskset -c "${cpus##*[,-]}" sh -c 'while :; do :; done' &
     loop=$!
+    confine=(taskset -c "${cpus%%[,-]*}")
 }
 
 rest() {
     [[ -z $loop ]] || kill "$loop"
-    loop=
+    loop='' confine=(env)
 }
 
 cargo build --quiet --release --package searchbench --lib --target-dir target
@@ -75,7 +78,7 @@ build harmless 's/\[black_box(1_u64)\]/[1_u64, 2, 3, 4, 5, 6, 7].map(black_box)/
 build slower 's/SEARCHES: usize = 10/SEARCHES: usize = 11/'
 ((checks > 0)) || exit 0
 
-loop=
+loop='' confine=(env)
 trap rest EXIT
 : >$work/checks.txt
 echo "| Condition, budget | Change | Passed | Failed | Inconclusive | A check took |"

@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use assert_cmd::Command;
-use tempfile::TempDir;
+use crate::workspace::{Ended, Workspace};
 
 const BINARY: &str = env!("CARGO_BIN_EXE_searchbench");
 
@@ -17,41 +16,27 @@ instances = [8]
 engines = ["naive", "bitboard"]
 "#;
 
-/// A folder with `suite.toml` in it.
-struct Project(TempDir);
-
-impl Project {
-    fn new(suite: &str) -> Self {
-        let project = Self(TempDir::new().unwrap());
-        project.write("suite.toml", suite);
-        project
-    }
-
+impl Workspace {
     fn write(&self, name: &str, text: impl AsRef<[u8]>) {
-        fs::write(self.0.path().join(name), text).unwrap();
+        fs::write(self.path(name), text).unwrap();
     }
 
     fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.0.path().join(name)).unwrap()
+        fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// Checks the suite, and expects an exit code and a text in what is printed.
     #[track_caller]
     fn check(&self, flags: &[&str], code: i32, expected: &str) {
-        let mut command = Command::new(BINARY);
-        let command = command.current_dir(&self.0).args(["check", "suite.toml"]);
-        let output = command.args(flags).output().unwrap();
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(
-            output.status.code() == Some(code) && text.contains(expected),
-            "{}:\n{text}",
-            output.status
-        );
+        let output = self.command("check suite.toml").args(flags).output();
+        let ended = Ended::from(output.unwrap()).expect(code);
+        let printed = ended.stdout + &ended.stderr;
+        assert!(printed.contains(expected), "{printed}");
     }
 }
 
-fn with_target(keys: &str) -> Project {
-    Project::new(&format!(
+fn with_target(keys: &str) -> Workspace {
+    Workspace::new(format!(
         "{QUEENS}[[target]]\nbenchmark = 'queens'\nengine = 'naive'\n{keys}"
     ))
 }
@@ -74,7 +59,7 @@ fn a_filter_keeps_the_engine_that_a_target_must_beat() {
 
 #[test]
 fn the_baseline_beside_a_suite_is_written_found_and_held_to() {
-    let project = Project::new(QUEENS);
+    let project = Workspace::new(QUEENS);
     project.check(&["--update-baseline"], 0, "2 node counts");
     let changed = project
         .read("suite.baseline.json")
@@ -94,7 +79,7 @@ fn the_baseline_beside_a_suite_is_written_found_and_held_to() {
 
 #[test]
 fn bad_input_is_refused_and_overwrites_nothing() {
-    let project = Project::new(QUEENS);
+    let project = Workspace::new(QUEENS);
     project.write("notes.txt", "mine");
     project.check(
         &["--baseline", "notes.txt", "--update-baseline"],
@@ -121,7 +106,7 @@ fn bad_input_is_refused_and_overwrites_nothing() {
 
 #[test]
 fn a_budget_too_short_to_decide_warns_or_fails_as_asked() {
-    let project = Project::new(QUEENS);
+    let project = Workspace::new(QUEENS);
     let flags = [
         "--against",
         BINARY,
@@ -139,7 +124,7 @@ fn a_budget_too_short_to_decide_warns_or_fails_as_asked() {
 #[test]
 fn an_outside_program_is_gated_against_its_old_command() {
     let project = |new: &str| {
-        Project::new(&format!(
+        Workspace::new(format!(
             r#"
             benchmark = [{{ problem = "queens", instances = [8], engines = ["mine"] }}]
             [engine.mine]
@@ -157,9 +142,7 @@ fn an_outside_program_is_gated_against_its_old_command() {
 #[cfg(unix)]
 #[test]
 fn an_engine_that_only_the_old_build_has_is_listed_as_removed() {
-    use std::os::unix::fs::PermissionsExt;
-
-    let project = Project::new(&QUEENS.replace("bitboard", "gone"));
+    let project = Workspace::new(QUEENS.replace("bitboard", "gone"));
     let line =
         r#"{"problem":"queens","benchmark":"queens","instance":"8","engine":"gone","threads":1}"#;
     let script = format!(
@@ -167,16 +150,11 @@ fn an_engine_that_only_the_old_build_has_is_listed_as_removed() {
     );
     project.write("script", script);
     // Copied by another process, since a file that this one has just written may be busy.
-    Command::new("cp")
-        .args(["script", "old"])
-        .current_dir(&project.0)
-        .assert()
-        .success();
-    fs::set_permissions(
-        project.0.path().join("old"),
-        fs::Permissions::from_mode(0o755),
-    )
-    .unwrap();
+    let mut install = std::process::Command::new("install");
+    let installed = install
+        .args(["script", "old"].map(|name| project.path(name)))
+        .status();
+    assert!(installed.unwrap().success());
     project.check(
         &["--against", "old", "--threshold", "1e9%"],
         0,

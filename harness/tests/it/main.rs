@@ -1,9 +1,9 @@
 //! The `searchbench` command, as users run it.
 
+mod check;
 mod outside;
+mod ports;
 mod resume;
 mod run;
 mod suite_files;
 mod workspace;
-mod check;
-mod ports;

@@ -1,11 +1,11 @@
 //! The programs in `engines/ports`, held to Rust's `naive`.
 
-use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use assert_cmd::Command;
 use toml::{Table, Value};
+
+use crate::workspace::{Ended, Row, Workspace};
 
 const MUST_PASS: &str = "OOOXXXXOOOOOOOOOOOOOOXOXOOOOXOXXOOOOXX-XOOOOOXX-OOXXXOXXOOOOOOOO X";
 const FINISHED_EARLY: &str = "XXXXXX--X------- O";
@@ -73,22 +73,18 @@ fn every_port_gives_the_answers_and_nodes_of_naive() {
     let suite = tempfile::NamedTempFile::new_in(&ports).unwrap();
     let shipped = fs::read_to_string(ports.join("suite.toml")).unwrap();
     fs::write(&suite, awkward_suite(&shipped)).unwrap();
-    let out = tempfile::tempdir().unwrap();
-    let mut searchbench = Command::new(env!("CARGO_BIN_EXE_searchbench"));
-    searchbench
-        .arg("run")
+    let workspace = Workspace::new("");
+    let output = workspace
+        .command("run --out out")
         .arg(suite.path())
-        .arg("--out")
-        .arg(out.path())
-        .assert()
-        .success();
+        .output();
+    Ended::from(output.unwrap()).expect(0);
 
-    let mut samples = csv::Reader::from_path(out.path().join("samples.csv")).unwrap();
-    let rows: Vec<HashMap<String, String>> = samples.deserialize().map(Result::unwrap).collect();
+    let rows = workspace.rows("samples.csv");
     let references: Vec<_> = rows.iter().filter(|row| row["engine"] == "naive").collect();
     assert_eq!((references.len(), rows.len()), (21, 7 * 21));
     for naive in references {
-        let is_peer = |row: &&HashMap<_, _>| {
+        let is_peer = |row: &&Row| {
             ["problem", "instance"]
                 .iter()
                 .all(|&key| row[key] == naive[key])
