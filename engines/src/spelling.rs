@@ -16,7 +16,9 @@ pub fn unknown_word(kind: &str, word: &str, valid: &[&str]) -> String {
             )
         })
         .min_by_key(|&(distance, _)| distance)
-        .filter(|&(distance, nearest)| 2 * distance <= nearest.len().max(word.len()))
+        .filter(|&(distance, nearest)| {
+            2 * distance <= nearest.chars().count().max(word.chars().count())
+        })
         .map(|(_, nearest)| format!(" (did you mean `{nearest}`?)"))
         .unwrap_or_default();
     format!(

@@ -9,7 +9,7 @@ use searchbench_engines::Answer;
 use crate::measure::{Executor, Processes};
 use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, Status};
 use crate::registry::AnyProblem;
-use crate::suite::{Case, Placeholders, Program};
+use crate::suite::{Case, Placeholders, Program, mentions};
 
 /// One, an even and an odd count, and more threads than a small instance has work for.
 const THREADS: [usize; 4] = [1, 2, 3, 8];
@@ -87,7 +87,8 @@ impl Subject<'_> {
             values.map(|values| values.in_use()).unwrap_or_default()
         };
         features(instance).iter().all(|feature| {
-            program.mentions(feature) || usual.iter().any(|it| features(it).contains(feature))
+            mentions(&program.command, feature)
+                || usual.iter().any(|it| features(it).contains(feature))
         })
     }
 }

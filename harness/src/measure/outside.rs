@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use super::exchange::exchange;
 use super::protocol::{Fault, ProgramWork, Request, VERSION, Work};
 use crate::record::Status;
-use crate::suite::{Case, Placeholders, Program};
+use crate::suite::{Case, Placeholders, Program, mentions};
 use crate::system::interrupt::Interrupted;
 use crate::{Registry, system};
 
@@ -43,18 +43,23 @@ impl Builds {
             (Side::Old, Some(command)) => command,
             (Side::Old, None) => return Ok(Err(Fault::skipped("it has no `old_command`"))),
         };
+        let work = |scratch: &Path| {
+            Ok(ProgramWork {
+                command: arguments(command, case, scratch, registry)?,
+                directory: program.directory.clone(),
+                patterns: Some(program.patterns.clone()),
+            })
+        };
+        if program.build.is_none() && !mentions(command, "build") && !mentions(command, "file") {
+            return Ok(work(Path::new("")));
+        }
         let mut builds = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let built = match builds.entry(case.engine.name.clone()) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(place) => place.insert(build(program)?),
         };
-        Ok(built.as_ref().map_err(Fault::clone).and_then(|scratch| {
-            Ok(ProgramWork {
-                command: arguments(command, case, scratch.path(), registry)?,
-                directory: program.directory.clone(),
-                patterns: Some(program.patterns.clone()),
-            })
-        }))
+        let scratch = built.as_ref().map_err(Fault::clone);
+        Ok(scratch.and_then(|scratch| work(scratch.path())))
     }
 }
 
@@ -101,9 +106,11 @@ fn arguments(
     let mut values = problem
         .and_then(|problem| Placeholders::for_case(problem, case.instance, case.threads, scratch))
         .map_err(Fault::skipped)?;
-    let path = scratch.join("searchbench-instance.txt");
-    let content = values.point_file_at(&path);
-    fs::write(&path, format!("{}\n", content.trim_end())).map_err(scratch_fault)?;
+    if mentions(command, "file") {
+        let path = scratch.join("searchbench-instance.txt");
+        let content = values.point_file_at(&path);
+        fs::write(&path, format!("{}\n", content.trim_end())).map_err(scratch_fault)?;
+    }
     values.fill(command).map_err(Fault::skipped)
 }
 

@@ -6,8 +6,12 @@ use anyhow::Result;
 
 use super::judge::Judge;
 use super::{Executor, plan};
-use crate::record::{Ceiling, Rows, Sample, Status, Store, TraceRow};
+use crate::record::{Ceiling, Checked, Rows, Sample, Status, Store, TraceRow};
 use crate::suite::{Case, Suite};
+
+/// With more rows than this, rewriting them for each dispute would take quadratic time, so verdicts
+/// wait for the end of the round.
+const PROMPT_ROWS: usize = 2000;
 
 /// Takes every sample of `suite` and returns them judged, storing nothing.
 pub(crate) fn collect(suite: &Suite, executor: &dyn Executor) -> Result<Vec<Sample>> {
@@ -112,9 +116,12 @@ impl<'a> Session<'a> {
         self.judge.rule(&mut sample);
         self.store.add_sample(&sample)?;
         // A dispute may overturn stored rows, which must not pass for right if we are killed.
-        let is_disputed = sample.status == Status::Wrong && sample.round == 1;
+        let is_disputed = sample.status == Status::Wrong && sample.checked == Checked::Agreed;
         self.remember(sample);
-        if is_disputed { self.settle() } else { Ok(()) }
+        if is_disputed && self.samples.len() <= PROMPT_ROWS {
+            self.settle()?;
+        }
+        Ok(())
     }
 
     fn remember(&mut self, sample: Sample) {

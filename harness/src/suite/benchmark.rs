@@ -1,12 +1,12 @@
 //! Turns a `[[benchmark]]` table into engines and instances, or says what is wrong with it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Result;
-use searchbench_engines::{Context, Description, Refusal, unknown_word};
+use searchbench_engines::{Context, Description, Files, Refusal, unknown_word};
 use toml::Spanned;
 
 use super::file::{BenchmarkTable, EngineTable, SuiteFile};
@@ -50,14 +50,11 @@ impl Scope<'_> {
             .or(source.read_key(&table.timeout, values::time)?)
             .or(source.read_key(&file.timeout, values::time)?);
 
-        let (choices, engines): (Vec<_>, Vec<_>) =
-            self.engines(table, problem)?.into_iter().unzip();
-        let cases_each = engines.iter().map(|engine| engine.threads(&threads).len());
+        let candidates = self.engines(table, problem)?;
+        let cases_each = candidates.iter().map(|(_, it)| it.threads(&threads).len());
         let room = room / cases_each.sum::<usize>().max(1);
         let instances = instances::read(&table.instances, problem, room, source)?;
-        for choice in &choices {
-            self.try_out(choice, problem, &instances)?;
-        }
+        let engines = self.willing(candidates, table, problem, &instances)?;
         Ok(BenchmarkInfo {
             name: name.unwrap_or_else(|| problem.name().to_owned()),
             problem: problem.name().to_owned(),
@@ -87,7 +84,7 @@ impl Scope<'_> {
             None => problem.engines().into_iter().map(rung).collect(),
         };
         let mut engines = Vec::new();
-        let mut names = std::collections::HashSet::new();
+        let mut names = HashSet::new();
         for choice in choices {
             let engine = match self.source.read(&choice, |it| self.engine(it, problem)) {
                 Err(_) if self.overrides.may_lack(problem.name(), choice.get_ref()) => continue,
@@ -129,6 +126,30 @@ impl Scope<'_> {
 
     fn program(&self, name: &str) -> Option<(&EngineTable, &Program)> {
         self.file.engine.get(name).zip(self.programs.get(name))
+    }
+
+    /// Naming an engine that takes none of the instances is a mistake. From a whole ladder, such
+    /// an engine is left out.
+    fn willing(
+        &self,
+        candidates: Vec<(Spanned<String>, EngineInfo)>,
+        table: &BenchmarkTable,
+        problem: &dyn AnyProblem,
+        instances: &[InstanceInfo],
+    ) -> Result<Vec<EngineInfo>> {
+        let (mut engines, mut last_refusal) = (Vec::new(), None);
+        for (choice, engine) in candidates {
+            match self.try_out(&choice, problem, instances) {
+                Ok(()) => engines.push(engine),
+                Err(refusal) if table.engines.is_some() => return Err(refusal),
+                Err(refusal) => {
+                    self.source.note(&format!("{refusal}; it is left out"));
+                    last_refusal = Some(refusal);
+                }
+            }
+        }
+        let fatal = last_refusal.filter(|_| engines.is_empty());
+        fatal.map_or(Ok(engines), Err)
     }
 
     /// Finds what would leave an engine without a single sample.

@@ -95,8 +95,8 @@ fn add_benchmarks(suite: &mut Suite, scope: &Scope) -> Result<()> {
     let (mut room, mut samples) = (MAX_CASES, 0);
     for table in &scope.file.benchmark {
         let mistake = |cause: String| Err(scope.source.error(table.span(), cause));
-        let is_unknown = scope.registry.problem(table.get_ref().problem.get_ref());
-        if scope.overrides.skip_unknown_engines && is_unknown.is_err() {
+        let problem = scope.registry.problem(table.get_ref().problem.get_ref());
+        if scope.overrides.skip_unknown_engines && problem.is_err() {
             continue;
         }
         let benchmark = scope.benchmark(table.get_ref(), room)?;

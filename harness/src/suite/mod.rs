@@ -19,7 +19,7 @@ use std::time::Duration;
 pub(crate) use builtin::builtin_suites;
 pub(crate) use expanded::{Case, Suite};
 pub(crate) use load::{load, one_off};
-pub(crate) use placeholders::Placeholders;
+pub(crate) use placeholders::{Placeholders, mentions};
 pub(crate) use program::{Patterns, Program};
 pub(crate) use values::{Threads, parse_rounds, parse_time};
 

@@ -111,6 +111,13 @@ impl Placeholders {
     }
 }
 
+/// Whether `command` has the placeholder `name`.
+pub(crate) fn mentions(command: &[String], name: &str) -> bool {
+    let spellings = [format!("{{{name}}}"), format!("{{{name}?}}")];
+    let has = |word: &String| spellings.iter().any(|spelling| word.contains(spelling));
+    command.iter().any(has)
+}
+
 fn braced(argument: &str) -> Option<&str> {
     argument.strip_prefix('{')?.strip_suffix('}')
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use toml::Value;
 
 use super::file::EngineTable;
-use super::placeholders::Placeholders;
+use super::placeholders::{Placeholders, mentions};
 use super::source::Source;
 use super::values;
 use crate::record::EngineInfo;
@@ -58,7 +58,7 @@ impl Program {
 
     /// `node` is what the problem's engines count unless they say otherwise.
     pub(super) fn describe(&self, name: &str, table: &EngineTable, node: &str) -> EngineInfo {
-        let takes_threads = self.mentions("threads");
+        let takes_threads = mentions(&self.command, "threads");
         EngineInfo {
             name: name.to_owned(),
             idea: (table.idea.clone()).unwrap_or_else(|| "an outside program".to_owned()),
@@ -69,13 +69,6 @@ impl Program {
             node: table.counts.as_deref().unwrap_or(node).to_owned(),
             command: Some(self.command.clone()),
         }
-    }
-
-    /// Whether the command has the placeholder `name`.
-    pub(crate) fn mentions(&self, name: &str) -> bool {
-        let spellings = [format!("{{{name}}}"), format!("{{{name}?}}")];
-        let mut words = self.command.iter();
-        words.any(|word| spellings.iter().any(|spelling| word.contains(spelling)))
     }
 
     /// The program and its script, where the command names them as files and nothing rebuilds them.

@@ -117,14 +117,14 @@ pub(crate) fn adopt_descendants() {
 
 /// Kills every descendant, a generation at a time, even those that left their process group.
 pub(crate) fn end_descendants() {
+    // A scan can miss a process that is changing parents, and one of another user cannot be killed.
+    let mut fruitless_scans = 0;
     // SAFETY: `waitpid` accepts a null status, and `kill` takes no pointer.
     unsafe {
-        while libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) >= 0 {
+        while fruitless_scans < 3 && libc::waitpid(-1, ptr::null_mut(), libc::WNOHANG) >= 0 {
             let mut killed = children();
             killed.retain(|&child| libc::kill(child, libc::SIGKILL) == 0);
-            if killed.is_empty() {
-                return;
-            }
+            fruitless_scans += u32::from(killed.is_empty());
             for child in killed {
                 libc::waitpid(child, ptr::null_mut(), 0);
             }

@@ -89,6 +89,16 @@ fn flags_make_and_narrow_a_suite() {
 }
 
 #[test]
+fn an_engine_that_refuses_is_left_out_of_a_ladder_but_is_an_error_if_named() {
+    let workspace = Workspace::new("");
+    let flags = "run --problem othello-solve --instances 16 --dry-run";
+    let ended = workspace.run(flags).expect(0);
+    assert!(ended.stderr.contains("minimax") && !ended.stdout.contains("minimax"));
+    let named = format!("{flags} --engines minimax");
+    assert!(workspace.run(&named).expect(2).stderr.contains("empty"));
+}
+
+#[test]
 fn every_built_in_suite_loads() {
     let workspace = Workspace::new(include_str!("../../suites/peers.toml"));
     let list = workspace.run("list").expect(0).stdout;
