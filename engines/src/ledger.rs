@@ -8,6 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Answer, Outcome};
 
+/// The edition of every engine's task numbers. Tasks that were recorded under another edition must
+/// not be mixed with this one's.
+pub const TASK_NUMBERING: u32 = 1;
+
 /// Chooses the tasks of a divisible count that a run does, and hears of each that it finishes.
 ///
 /// This is all that shards and resuming need. The numbering does not depend on the thread count,

@@ -20,7 +20,7 @@ mod trace;
 pub use context::{Cancel, Cancelled, Context, MAX_THREADS, Progress};
 pub use engine::{Answer, Description, Engine, Outcome, Refusal};
 pub use ladder::{Job, Ladder, Selected};
-pub use ledger::{Ledger, Tally};
+pub use ledger::{Ledger, TASK_NUMBERING, Tally};
 pub use parameters::{Parameter, Parameters};
 pub use problem::{BadInstance, Case, Files, NoFiles, Problem, Spec};
 pub use spelling::unknown_word;

@@ -21,10 +21,26 @@ impl Attacks {
     /// The attacks on the next row, once this row has its `queen`.
     #[inline(always)]
     pub(super) fn after(self, queen: u32) -> Self {
+        self.with(queen).down(1)
+    }
+
+    /// The attacks along the lines of `queen` too, still on its own row.
+    #[inline(always)]
+    pub(super) fn with(self, queen: u32) -> Self {
         Self {
             columns: self.columns | queen,
-            rightward: (self.rightward | queen) << 1,
-            leftward: (self.leftward | queen) >> 1,
+            rightward: self.rightward | queen,
+            leftward: self.leftward | queen,
+        }
+    }
+
+    /// The same attacks, `rows` further down.
+    #[inline(always)]
+    pub(super) fn down(self, rows: u32) -> Self {
+        Self {
+            columns: self.columns,
+            rightward: self.rightward << rows,
+            leftward: self.leftward >> rows,
         }
     }
 

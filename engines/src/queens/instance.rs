@@ -64,15 +64,12 @@ impl QueensInstance {
 
     /// For each row, a mask of the columns that the fixed queens leave open to its queen.
     pub(super) fn open_squares(&self) -> Vec<u32> {
-        let is_open = |square: Square| {
-            let tolerates = |&queen: &Square| queen == square || !queen.attacks(square);
-            self.placed.iter().all(tolerates)
+        let all = ((1_u64 << self.n) - 1) as u32;
+        let open = |row: u32| {
+            let leave = |open: u32, queen: &Square| open & queen.leaves_open(row);
+            self.placed.iter().fold(all, leave)
         };
-        let mask = |row: u32| {
-            let open = (0..self.n).filter(|&column| is_open(Square::new(row, column)));
-            open.map(|column| 1 << column).sum()
-        };
-        (0..self.n).map(mask).collect()
+        (0..self.n).map(open).collect()
     }
 
     fn check_free(&self, square: Square) -> Result<(), String> {

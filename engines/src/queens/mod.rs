@@ -12,13 +12,23 @@
 
 mod attacks;
 mod bitboard;
+mod boards;
+mod fundamental;
 mod instance;
 mod known;
 mod naive;
+#[cfg(target_arch = "x86_64")]
+mod packing;
 mod problem;
+mod quadrant;
 mod root_split;
+mod seeds;
+mod simd;
 mod square;
+mod symmetric;
 
+pub use boards::{Board, Boards};
+pub use fundamental::fundamental;
 pub use instance::{MAX_N, QueensInstance};
 pub use problem::Queens;
 pub use square::Square;
@@ -32,5 +42,8 @@ impl Queens {
             .with(naive::Naive)
             .with(bitboard::Bitboard)
             .with(root_split::RootSplit)
+            .with(symmetric::Symmetric)
+            .with(simd::Simd)
+            .with(quadrant::Quadrant)
     }
 }

@@ -5,7 +5,7 @@ use super::bitboard::subtree;
 use super::instance::QueensInstance;
 use super::problem::Queens;
 use crate::{
-    Cancelled, Context, Description, Engine, Outcome, Parameter, Parameters, Refusal, tasks,
+    Cancelled, Context, Description, Engine, Outcome, Parameter, Parameters, Refusal, Tally, tasks,
 };
 
 const DEPTH: Parameter = Parameter::new(
@@ -50,14 +50,16 @@ impl Engine<Queens> for RootSplit {
         let rows = instance.open_squares();
         let (top, below) = rows.split_at(rows.len().min(*depth));
         let mut roots = vec![Attacks::default()];
-        let mut nodes_above = 0;
+        let mut above = Tally::default();
         for &open in top {
-            nodes_above += roots.len() as u64;
+            above.nodes += roots.len() as u64;
             roots = Attacks::children(&roots, open);
         }
-        let search = |_: &mut (), i: u64| subtree(below, roots[i as usize], context.cancel());
-        let mut tally = tasks::count(context, roots.len() as u64, || (), search)?;
-        tally.nodes += nodes_above;
-        Ok(tally.into())
+        // A task after the roots owns the nodes above them, so that shards add up to the whole tree.
+        let search = |_: &mut (), index: u64| match roots.get(index as usize) {
+            Some(&root) => subtree(below, root, context.cancel()),
+            None => Ok(above),
+        };
+        tasks::count(context, roots.len() as u64 + 1, || (), search).map(Outcome::from)
     }
 }

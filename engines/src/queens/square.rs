@@ -32,6 +32,30 @@ impl Square {
         rows == 0 || columns == 0 || rows == columns
     }
 
+    /// A mask of the columns in which `row` may have its queen, if a queen stands here.
+    pub(super) fn leaves_open(self, row: u32) -> u32 {
+        let own = 1 << self.column;
+        match row.abs_diff(self.row) {
+            0 => own,
+            distance => !(own | own << distance | own >> distance),
+        }
+    }
+
+    /// Where the board's eight symmetries take the square, the identity first.
+    pub(super) fn images(self, n: u32) -> [Self; 8] {
+        std::array::from_fn(|symmetry| {
+            let reflect = |bit: usize, line: u32| match symmetry & bit {
+                0 => line,
+                _ => n - 1 - line,
+            };
+            let (row, column) = (reflect(1, self.row), reflect(2, self.column));
+            match symmetry & 4 {
+                0 => Self::new(row, column),
+                _ => Self::new(column, row),
+            }
+        })
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (letters, digits) = text.split_at(text.find(|c: char| !c.is_ascii_alphabetic())?);
         let place = |letter: &u8| u32::from(letter.to_ascii_lowercase() - b'a');
