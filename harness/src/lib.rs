@@ -11,6 +11,7 @@ mod measure;
 mod record;
 mod registry;
 mod report;
+mod shard;
 mod stats;
 mod suite;
 mod summary;

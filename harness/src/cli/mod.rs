@@ -4,9 +4,11 @@ mod check;
 mod completions;
 mod exit;
 mod list;
+mod merge;
 mod othello;
 mod output;
 mod progress;
+mod queens;
 mod run;
 mod single;
 mod verify;
@@ -38,6 +40,8 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Verify(verify::Args),
+    Queens(queens::Args),
+    Merge(merge::Args),
     Othello(othello::Args),
     Completions(completions::Args),
 }
@@ -49,6 +53,8 @@ impl Command {
             Self::Run(args) => run::run(&args, registry),
             Self::Check(args) => check::run(&args, registry),
             Self::Verify(args) => verify::run(&args, registry),
+            Self::Queens(args) => queens::run(&args, registry),
+            Self::Merge(args) => merge::run(&args),
             Self::Othello(args) => othello::run(&args, registry),
             Self::Completions(args) => completions::run(&args, Cli::command()),
         }

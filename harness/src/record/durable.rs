@@ -8,6 +8,9 @@ use anyhow::{Context as _, Result, ensure};
 
 use super::row::{self, Row};
 
+/// The extension of a file that is about to replace another.
+pub(crate) const DRAFT: &str = "partial";
+
 /// Adds a row to a table, which it starts if need be. A row that does not fit is taken back.
 pub(super) fn append<R: Row>(path: &Path, row: &R) -> Result<()> {
     let append = || -> io::Result<()> {
@@ -27,8 +30,8 @@ pub(super) fn append<R: Row>(path: &Path, row: &R) -> Result<()> {
 }
 
 /// Gives a file new content, or leaves it as it was.
-pub(super) fn replace(path: &Path, content: &[u8]) -> Result<()> {
-    let draft = path.with_extension("partial");
+pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    let draft = path.with_extension(DRAFT);
     let write = || -> io::Result<()> {
         let mut file = File::create(&draft)?;
         file.write_all(content)?;

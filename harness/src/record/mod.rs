@@ -9,6 +9,7 @@ mod row;
 mod sample;
 mod target;
 
+pub(crate) use durable::{DRAFT, replace};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use folder::{Folder, Rows, Store};
 pub(crate) use info::{

@@ -2,6 +2,7 @@
 //! control of processes. Wall time is `Instant` everywhere.
 
 pub(crate) mod interrupt;
+mod memory;
 
 #[cfg(target_os = "linux")]
 #[path = "linux.rs"]
@@ -20,6 +21,7 @@ use std::process::ExitStatus;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+pub(crate) use memory::available_memory;
 pub(crate) use os::{
     LIMITS, adopt_descendants, cpu_name, cpu_time, end_descendants, end_group, isolate,
     logical_cpus, os_name, own_executable, peak_rss, pin, tie_to_parent, topology, wait,

@@ -1,0 +1,19 @@
+//! Long counts: saved as they go, resumed, and divided among machines.
+//!
+//! An engine numbers its tasks. A [`Shard`] is a range of those numbers, and a part file records
+//! which of them are done and what they add up to. A [`Journal`] keeps one such file while the
+//! engine runs, and [`merge`] adds up a folder of them. Shards never talk to each other.
+
+mod file;
+mod journal;
+mod launcher;
+mod lock;
+mod merge;
+mod part;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use journal::Journal;
+pub(crate) use launcher::{binding_advice, shard_from_launcher};
+pub(crate) use merge::{Merged, merge};
+pub(crate) use part::{Count, Shard};

@@ -1,0 +1,51 @@
+//! How much memory this process may still take. Only Linux tells, in files that others lack.
+
+use std::fs;
+use std::path::Path;
+
+/// The least of the free memory, the limit on the address space, and the limits of the control
+/// groups, by which containers and Slurm confine a job.
+pub(crate) fn available_memory() -> Option<u64> {
+    let free = number_after("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes * 1024);
+    let address_space = number_after("/proc/self/limits", "Max address space");
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let of_groups = groups
+        .lines()
+        .filter_map(|line| group_limit(Path::new("/sys/fs/cgroup"), line));
+    free.into_iter().chain(address_space).chain(of_groups).min()
+}
+
+/// The tightest limit on the group that a line of `/proc/self/cgroup` names, or on one above it.
+fn group_limit(mount: &Path, line: &str) -> Option<u64> {
+    let (_, membership) = line.split_once(':')?;
+    let (root, file, group) = match membership.split_once(":/")? {
+        ("", group) => (mount.to_owned(), "memory.max", group),
+        ("memory", group) => (mount.join("memory"), "memory.limit_in_bytes", group),
+        _ => return None,
+    };
+    let limit = |group: &Path| number_after(root.join(group).join(file), "");
+    Path::new(group).ancestors().filter_map(limit).min()
+}
+
+fn number_after(path: impl AsRef<Path>, label: &str) -> Option<u64> {
+    let text = fs::read_to_string(path).ok()?;
+    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+    rest.split_whitespace().next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_group_inherits_the_tightest_limit_above_it() {
+        let mount = tempfile::tempdir().unwrap();
+        let job = mount.path().join("job");
+        fs::create_dir_all(job.join("step")).unwrap();
+        fs::write(job.join("memory.max"), "4096\n").unwrap();
+        fs::write(job.join("step/memory.max"), "max\n").unwrap();
+        assert_eq!(group_limit(mount.path(), "0::/job/step"), Some(4096));
+        assert_eq!(group_limit(mount.path(), "0::/"), None);
+        assert_eq!(group_limit(mount.path(), "3:cpu:/job"), None);
+    }
+}
