@@ -4,6 +4,7 @@
 //! `searchbench` command line.
 #![allow(dead_code, unused_imports, unused_macros)] // TODO: remove once every command has landed
 
+mod chart;
 mod cli;
 mod escape;
 mod gate;

@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand, and what they share.
 
 mod check;
+mod compare;
 mod completions;
 mod exit;
 mod list;
@@ -9,6 +10,7 @@ mod othello;
 mod output;
 mod progress;
 mod queens;
+mod report;
 mod run;
 mod single;
 mod verify;
@@ -39,6 +41,8 @@ enum Command {
     List(list::Args),
     Run(run::Args),
     Check(check::Args),
+    Report(report::Args),
+    Compare(compare::Args),
     Verify(verify::Args),
     Queens(queens::Args),
     Merge(merge::Args),
@@ -52,6 +56,8 @@ impl Command {
             Self::List(args) => list::run(&args, registry),
             Self::Run(args) => run::run(&args, registry),
             Self::Check(args) => check::run(&args, registry),
+            Self::Report(args) => report::run(&args),
+            Self::Compare(args) => compare::run(&args),
             Self::Verify(args) => verify::run(&args, registry),
             Self::Queens(args) => queens::run(&args, registry),
             Self::Merge(args) => merge::run(&args),

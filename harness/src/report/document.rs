@@ -1,9 +1,30 @@
 //! A report as a list of blocks, before it is written in any markup. All text is plain.
 
+use crate::chart::Chart;
+
 /// The most rows that a table shows; `summary.csv` has the rest.
 pub(super) const MOST_ROWS: usize = 500;
 
+/// The most benchmarks that get a section.
+pub(super) const MOST_SECTIONS: usize = 40;
+
+/// A report before its charts are drawn.
+pub(super) struct Report {
+    pub(super) title: String,
+    pub(super) opening: Vec<Block>,
+    pub(super) sections: Vec<Section>,
+    pub(super) closing: Vec<Block>,
+}
+
+/// Charts and tables that also get files of their own, named after the section.
+pub(super) struct Section {
+    pub(super) name: String,
+    pub(super) charts: Vec<Chart>,
+    pub(super) tables: Vec<Table>,
+}
+
 /// A part of a report.
+#[derive(Clone)]
 pub(super) enum Block {
     /// Level 1 is the title.
     Heading(usize, String),
@@ -16,11 +37,12 @@ pub(super) enum Block {
 }
 
 /// A chart as a report shows it.
+#[derive(Clone)]
 pub(super) struct Illustration {
     /// Says what it shows to those who cannot see it.
     pub(super) description: String,
-    /// Its files, relative to the report; the first is the best to show.
-    pub(super) files: Vec<String>,
+    /// Relative to the report.
+    pub(super) file: String,
     pub(super) svg: String,
     /// Laid out for a phone.
     pub(super) narrow_svg: String,

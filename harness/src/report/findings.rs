@@ -1,5 +1,6 @@
 //! What a benchmark showed, in a few sentences.
 
+use crate::gate::{Finding, Verdict};
 use crate::record::Status;
 use crate::summary::{Benchmark, Entrant, Scaling, Standing, outcome};
 use crate::units::{Unit, counted, grouped};
@@ -28,14 +29,6 @@ pub(super) fn in_full(benchmark: &Benchmark) -> String {
         .join(" ")
 }
 
-/// The entrant's name, with whatever qualifies its figures.
-fn qualified(benchmark: &Benchmark, entrant: Entrant) -> String {
-    match benchmark.caveats(entrant).join(", ") {
-        caveats if caveats.is_empty() => benchmark.name(entrant),
-        caveats => format!("{} ({caveats})", benchmark.name(entrant)),
-    }
-}
-
 fn winner(benchmark: &Benchmark) -> Option<String> {
     let focus = benchmark.focus();
     let standings = Standing::on(benchmark, &focus.instances);
@@ -55,7 +48,7 @@ fn winner(benchmark: &Benchmark) -> Option<String> {
     };
     let (place, name) = (
         format!("On {} ({})", benchmark.info.name, focus.caption),
-        qualified(benchmark, first.entrant),
+        benchmark.qualified_name(first.entrant),
     );
     let runner_up = standings.get(1).filter(|standing| standing.rank.is_some());
     let Some(runner_up) = runner_up else {
@@ -65,7 +58,7 @@ fn winner(benchmark: &Benchmark) -> Option<String> {
         1 => format!("{name} is the fastest"),
         2 => format!(
             "{name} ties with {} for the fastest",
-            qualified(benchmark, runner_up.entrant)
+            benchmark.qualified_name(runner_up.entrant)
         ),
         all => format!("{name} ties with {} others for the fastest", all - 1),
     };
@@ -81,7 +74,7 @@ fn winner(benchmark: &Benchmark) -> Option<String> {
         "{place}, {lead}: {}, which is {} the speed of {} at {}.",
         time(first.entrant)?,
         Unit::Ratio.show_estimate(speed),
-        qualified(benchmark, other),
+        benchmark.qualified_name(other),
         time(other)?,
     ))
 }
@@ -136,7 +129,7 @@ fn largest_step(benchmark: &Benchmark) -> Option<String> {
     Some(format!(
         "The largest single step is from {} to {}, worth {}.",
         benchmark.name(below),
-        qualified(benchmark, entrant),
+        benchmark.qualified_name(entrant),
         Unit::Ratio.show_estimate(gain)
     ))
 }
@@ -157,7 +150,21 @@ fn best_scaling(benchmark: &Benchmark) -> Option<String> {
     Some(format!(
         "The highest speed-up is {} for {}{}.",
         Unit::Ratio.show_estimate(speedup),
-        qualified(benchmark, entrant),
+        benchmark.qualified_name(entrant),
         of_ceiling.unwrap_or_default(),
     ))
+}
+
+/// How many of the suite's targets are met, if it has any.
+pub(super) fn targets(judged: &[Finding]) -> Option<String> {
+    let met = judged
+        .iter()
+        .filter(|finding| finding.verdict == Verdict::Pass)
+        .count();
+    (!judged.is_empty()).then(|| {
+        format!(
+            "The suite's targets are met in {met} of {}.",
+            counted(judged.len(), "check")
+        )
+    })
 }

@@ -52,9 +52,7 @@ pub(super) fn table(table: &Table) -> String {
 }
 
 fn picture(chart: &Illustration) -> String {
-    let Some(file) = chart.files.first() else {
-        return String::new();
-    };
+    let file = &chart.file;
     let embed = if file.ends_with(".pdf") { "" } else { "!" };
     format!("{embed}[{}]({file})\n", markdown(&chart.description))
 }

@@ -1,5 +1,8 @@
-//! Everything that is derived from a results folder: `summary.csv`, tables, charts and reports.
+//! Everything that is derived from results folders: `summary.csv`, tables, charts and reports.
+//!
+//! `page` and `comparison` choose the content as plain blocks, and a module for each markup writes them.
 
+mod comparison;
 mod csv;
 mod document;
 mod files;
@@ -8,6 +11,7 @@ mod html;
 mod latex;
 mod markdown;
 mod page;
+mod publish;
 mod tables;
 mod terminal;
 
@@ -15,20 +19,49 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use crate::summary::{Selection, Summary};
+use crate::chart::Palette;
+use crate::summary::{Run, Selection, Summary, Trace};
+use document::Block;
+use publish::Publisher;
+pub(crate) use publish::{HTML_FILE, Options};
 
 /// Writes all that follows from the samples in `folder`, and returns the text for the terminal.
-pub(crate) fn write(folder: &Path) -> Result<String> {
+pub(crate) fn write(folder: &Path, options: &Options) -> Result<String> {
     let summary = Summary::read(folder, &Selection::default())?;
-    files::write_with(&folder.join("summary.csv"), |file| {
-        csv::write(&summary, file)
-    })?;
-    let sections = page::shown(&summary).iter().map(|benchmark| page::Section {
-        charts: Vec::new(),
-        tables: page::tables_of(&summary, benchmark),
-    });
-    let blocks = page::report(&summary, None, sections.collect());
-    files::write(&folder.join("report.md"), markdown::render(&blocks))?;
-    files::write(&folder.join("report.html"), html::render(&blocks))?;
-    Ok(terminal::render(&page::terminal(&summary)))
+    write_run(
+        &summary,
+        &Trace::read(folder)?,
+        &Palette::new([&summary]),
+        folder,
+        options,
+    )
+}
+
+/// Writes the report of one run into `out`, and returns the text for the terminal.
+pub(crate) fn write_run(
+    summary: &Summary,
+    traces: &[Trace],
+    palette: &Palette,
+    out: &Path,
+    options: &Options,
+) -> Result<String> {
+    files::write_with(&out.join("summary.csv"), |file| csv::write(summary, file))?;
+    let warnings = Publisher { out, options }.publish(page::report(summary, traces, palette))?;
+    let mut blocks = page::terminal(summary);
+    blocks.push(Block::Warnings(warnings));
+    Ok(terminal::render(&blocks))
+}
+
+/// Writes a report that sets the `runs` side by side into `out`, and returns the text for the
+/// terminal. Of two runs, the first counts as before and the second as after.
+pub(crate) fn write_comparison(
+    runs: &[Run],
+    palette: &Palette,
+    out: &Path,
+    options: &Options,
+) -> Result<String> {
+    let report = comparison::report(runs, palette)?;
+    let mut blocks = comparison::terminal(&report);
+    blocks.push(Block::Warnings(Publisher { out, options }.publish(report)?));
+    Ok(terminal::render(&blocks))
 }

@@ -1,11 +1,11 @@
 //! What the report of one run and its terminal output hold, and in which order.
 
-use super::document::{Block, Illustration, Table};
+use super::document::{Block, MOST_SECTIONS, Report, Section};
 use super::{findings, tables};
-use crate::summary::{Benchmark, Summary};
+use crate::chart::{self, Palette};
+use crate::gate;
+use crate::summary::{Benchmark, Summary, Trace};
 
-/// The most benchmarks that get a section; `summary.csv` has them all.
-pub(super) const MOST_BENCHMARKS: usize = 40;
 /// With more cases than this, the terminal shows only a benchmark's verdicts.
 const MOST_TERMINAL_CASES: usize = 120;
 
@@ -16,60 +16,66 @@ const METHOD: &str = "A time is the median of a case's samples, each from a fres
     same engine on one thread, overhead is the growth of its nodes, and memory is the peak \
     resident size.";
 
-pub(super) fn shown(summary: &Summary) -> &[Benchmark] {
-    &summary.benchmarks[..summary.benchmarks.len().min(MOST_BENCHMARKS)]
+fn shown(summary: &Summary) -> impl Iterator<Item = &Benchmark> {
+    summary.benchmarks.iter().take(MOST_SECTIONS)
 }
 
 /// The summary's warnings, and one if benchmarks were left out.
-pub(super) fn warnings(summary: &Summary) -> Vec<String> {
+fn warnings(summary: &Summary) -> Block {
     let mut warnings = summary.warnings();
-    if summary.benchmarks.len() > MOST_BENCHMARKS {
+    if summary.benchmarks.len() > MOST_SECTIONS {
         warnings.push(format!(
-            "Only the first {MOST_BENCHMARKS} of {} benchmarks have tables and charts; summary.csv has them all.",
+            "Only the first {MOST_SECTIONS} of {} benchmarks have tables and charts; summary.csv has them all.",
             summary.benchmarks.len()
         ));
     }
-    warnings
+    Block::Warnings(warnings)
 }
 
-/// A benchmark's tables, the most condensed first.
-pub(super) fn tables_of(summary: &Summary, benchmark: &Benchmark) -> Vec<Table> {
-    let tables = [
-        tables::overall(benchmark),
-        tables::scaling(summary, benchmark),
-        Some(tables::cases(benchmark)),
-        tables::engines(benchmark),
-    ];
-    tables.into_iter().flatten().collect()
-}
-
-/// The charts and tables of one benchmark.
-pub(super) struct Section {
-    pub(super) charts: Vec<Illustration>,
-    pub(super) tables: Vec<Table>,
-}
-
-/// `sections` are those of the [`shown`] benchmarks.
-pub(super) fn report(summary: &Summary, title: Option<&str>, sections: Vec<Section>) -> Vec<Block> {
-    let title = match (title, summary.run.suite.name.as_str()) {
-        (Some(title), _) => title.to_owned(),
-        (None, "") => "Benchmark report".to_owned(),
-        (None, suite) => format!("Benchmark report: {suite}"),
+pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> Report {
+    let section = |benchmark: &Benchmark| {
+        let tables = [
+            tables::overall(benchmark),
+            tables::scaling(summary, benchmark),
+            Some(tables::cases(benchmark)),
+            tables::engines(benchmark),
+        ];
+        Section {
+            name: benchmark.info.name.clone(),
+            charts: chart::of_benchmark(summary, benchmark, traces, palette),
+            tables: tables.into_iter().flatten().collect(),
+        }
     };
-    let mut blocks = vec![
-        Block::Heading(1, title),
-        Block::Heading(2, "Findings".to_owned()),
-        Block::List(shown(summary).iter().map(findings::in_full).collect()),
-        Block::Warnings(warnings(summary)),
-    ];
-    for (benchmark, section) in shown(summary).iter().zip(sections) {
-        blocks.push(Block::Heading(2, benchmark.info.name.clone()));
-        blocks.extend(section.charts.into_iter().map(Block::Chart));
-        blocks.extend(section.tables.into_iter().map(Block::Table));
+    let judged = gate::judge_targets(summary);
+    let targets = tables::targets(&judged).map(|table| Section {
+        name: "Targets".to_owned(),
+        charts: Vec::new(),
+        tables: vec![table],
+    });
+    let findings = shown(summary)
+        .map(findings::in_full)
+        .chain(findings::targets(&judged));
+    Report {
+        title: match summary.run.suite.name.as_str() {
+            "" => "Benchmark report".to_owned(),
+            suite => format!("Benchmark report: {suite}"),
+        },
+        opening: vec![
+            Block::Heading(2, "Findings".to_owned()),
+            Block::List(findings.collect()),
+            warnings(summary),
+        ],
+        sections: shown(summary).map(section).chain(targets).collect(),
+        closing: method(summary),
     }
-    blocks.push(Block::Heading(2, "How it was measured".to_owned()));
-    blocks.push(Block::Paragraph(METHOD.to_owned()));
-    blocks.extend(tables::machine(&summary.run).map(Block::Table));
+}
+
+fn method(summary: &Summary) -> Vec<Block> {
+    let mut blocks = vec![
+        Block::Heading(2, "How it was measured".to_owned()),
+        Block::Paragraph(METHOD.to_owned()),
+    ];
+    blocks.extend(tables::machine("Machine and build".to_owned(), &summary.run).map(Block::Table));
     if !summary.run.command.is_empty() {
         blocks.push(Block::Paragraph("To reproduce the run:".to_owned()));
         blocks.push(Block::Command(summary.run.command.clone()));
@@ -102,9 +108,10 @@ pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
         }
         blocks.extend(tables::scaling(summary, benchmark).map(Block::Table));
     }
+    blocks.extend(tables::targets(&gate::judge_targets(summary)).map(Block::Table));
     blocks.push(Block::List(
-        shown(summary).iter().map(findings::headline).collect(),
+        shown(summary).map(findings::headline).collect(),
     ));
-    blocks.push(Block::Warnings(warnings(summary)));
+    blocks.push(warnings(summary));
     blocks
 }

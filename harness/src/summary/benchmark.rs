@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{CaseSummary, Rank, Scaling, Standing};
+use super::{CaseSummary, Rank, Scaling, Standing, scaling};
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, Timing};
 use crate::stats::{self, Estimate};
 use crate::units::counted;
@@ -107,9 +107,7 @@ impl Benchmark {
                 .collect();
             finishers.sort_by(|a, b| a.1.total_cmp(&b.1));
             let ranks = Rank::in_order(&finishers, |a, b| cases[a.0].speed_against(&cases[b.0]));
-            let mut fastest_first = finishers.iter().map(|&(place, _)| &cases[place]);
-            let best_serial = fastest_first
-                .find(|case| case.threads == 1 && self.info.engines[case.entrant().engine].exact);
+            let best_serial = scaling::best_serial(&self.info, cases.iter());
             let figures = cases.iter().map(|case| {
                 let speed = find(self.baseline).and_then(|baseline| case.speed_against(baseline));
                 let ceiling = self.ceilings.get(&case.threads).copied();

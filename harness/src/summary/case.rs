@@ -62,6 +62,10 @@ impl CaseSummary {
         self.status == Status::Ok
     }
 
+    pub(crate) fn was_wrong(&self) -> bool {
+        self.status == Status::Wrong
+    }
+
     /// Whether every round counted the same nodes.
     pub(crate) fn nodes_repeat(&self) -> bool {
         self.varying_nodes.is_empty()

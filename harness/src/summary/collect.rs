@@ -66,7 +66,7 @@ impl Collector {
 
     pub(super) fn finish(self, ceilings: &[Ceiling], selection: &Selection) -> Summary {
         let mut unlisted = self.names.strangers("benchmark");
-        let mut engines = Names::default();
+        let mut fields = Vec::new();
         let mut benchmarks = Vec::new();
         let mut pending: Vec<_> = self
             .benchmarks
@@ -81,9 +81,12 @@ impl Collector {
             unlisted.extend(pending.instances.strangers("instance"));
             unlisted.extend(pending.engines.strangers("engine"));
             let (info, mut cases) = pending.finish();
-            for engine in &info.engines {
-                engines.index(&engine.name);
-            }
+            fields.push(
+                info.engines
+                    .iter()
+                    .map(|engine| engine.name.clone())
+                    .collect(),
+            );
             cases.retain(|case| selection.includes(&case.engine));
             if !cases.is_empty() {
                 benchmarks.push(Benchmark::new(
@@ -97,7 +100,7 @@ impl Collector {
         Summary {
             run: self.run,
             benchmarks,
-            engines: engines.into_strings(),
+            fields,
             unlisted,
         }
     }

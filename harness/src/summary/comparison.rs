@@ -6,6 +6,13 @@ use super::{Benchmark, CaseSummary, Entrant, Summary, Verdict};
 use crate::record::RunInfo;
 use crate::stats::{self, Estimate};
 
+/// One of several runs.
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) label: String,
+    pub(crate) summary: Summary,
+}
+
 /// The same case in two runs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pair<'a> {
@@ -31,27 +38,52 @@ impl Pair<'_> {
 /// A benchmark that both runs have cases of.
 #[derive(Debug)]
 pub(crate) struct Shared<'a> {
+    pub(crate) before: &'a Benchmark,
     pub(crate) after: &'a Benchmark,
     /// In the order of the later run.
     pub(crate) pairs: Vec<Pair<'a>>,
 }
 
-impl<'a> Shared<'a> {
-    /// Matches cases by name. An instance that has only its label in common is another instance.
-    pub(crate) fn of(before: &'a Benchmark, after: &'a Benchmark) -> Self {
-        let earlier: HashMap<_, _> = before.cases.iter().map(|case| (key(case), case)).collect();
-        let value = |benchmark: &'a Benchmark, case: &CaseSummary| {
-            &benchmark.info.instances[case.instance_index as usize].value
+impl Benchmark {
+    /// For each instance, its place in `other`. One with only its label in common is not the same.
+    pub(crate) fn counterparts(&self, other: &Self) -> HashMap<usize, usize> {
+        let label = |place: usize| (other.info.instances[place].label.as_str(), place);
+        let places: HashMap<&str, usize> = other.instances().into_iter().map(label).collect();
+        let counterpart = |own: usize| {
+            let instance = &self.info.instances[own];
+            let place = *places.get(instance.label.as_str())?;
+            let (value, other) = (&instance.value, &other.info.instances[place].value);
+            (value == other || value.is_null() || other.is_null()).then_some((own, place))
         };
+        self.instances()
+            .into_iter()
+            .filter_map(counterpart)
+            .collect()
+    }
+}
+
+impl<'a> Shared<'a> {
+    fn of(before: &'a Benchmark, after: &'a Benchmark) -> Self {
+        let instances = after.counterparts(before);
+        let engines = before
+            .info
+            .engines
+            .iter()
+            .map(|engine| engine.name.as_str());
+        let engines: HashMap<&str, usize> = engines.zip(0..).collect();
         let pairs = after.cases.iter().filter_map(|case| {
-            let earlier = *earlier.get(&key(case))?;
-            let (old, new) = (value(before, earlier), value(after, case));
-            (old == new || old.is_null() || new.is_null()).then_some(Pair {
-                before: earlier,
+            let instance = *instances.get(&(case.instance_index as usize))?;
+            let entrant = Entrant {
+                engine: *engines.get(&*case.engine)?,
+                threads: case.threads,
+            };
+            Some(Pair {
+                before: before.case(instance, entrant)?,
                 after: case,
             })
         });
         Self {
+            before,
             after,
             pairs: pairs.collect(),
         }
@@ -69,18 +101,20 @@ impl<'a> Shared<'a> {
 }
 
 impl Verdict {
-    /// After against before, over the pairs that finished both times.
+    /// After against before, over the pairs that finished both times; `None` after a wrong answer.
     pub(crate) fn of_pairs(pairs: &[Pair]) -> Option<Self> {
+        if pairs
+            .iter()
+            .any(|pair| pair.before.was_wrong() || pair.after.was_wrong())
+        {
+            return None;
+        }
         Self::of(
             pairs
                 .iter()
                 .filter_map(|pair| Some((pair.speed()?, pair.nodes()))),
         )
     }
-}
-
-fn key(case: &CaseSummary) -> (&str, &str, usize) {
-    (&case.instance, &case.engine, case.threads)
 }
 
 impl Summary {
@@ -92,11 +126,15 @@ impl Summary {
             .filter_map(|after| Some(Shared::of(before.benchmark(&after.info.name)?, after)));
         shared.filter(|shared| !shared.pairs.is_empty()).collect()
     }
+}
 
+impl Run {
     /// A sentence if the `other` run came from another machine, and one if from another build.
     pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
         let differing = |facts: fn(&RunInfo) -> Vec<(&str, String)>| {
-            let pairs = facts(&self.run).into_iter().zip(facts(&other.run));
+            let pairs = facts(&self.summary.run)
+                .into_iter()
+                .zip(facts(&other.summary.run));
             let changes =
                 pairs
                     .filter(|(own, other)| own != other)
@@ -112,11 +150,12 @@ impl Summary {
                     });
             Some(changes.collect::<Vec<_>>().join("; ")).filter(|changes| !changes.is_empty())
         };
+        let both = format!("{} and {}", self.label, other.label);
         let machines = differing(machine_facts).map(|changes| {
-            format!("The runs came from different machines ({changes}), so their times say little about the code. Node counts still compare.")
+            format!("The runs {both} came from different machines ({changes}), so their times say little about the code. Node counts still compare.")
         });
         let builds = differing(build_facts)
-            .map(|changes| format!("The runs came from different builds ({changes})."));
+            .map(|changes| format!("The runs {both} came from different builds ({changes})."));
         machines.into_iter().chain(builds).collect()
     }
 }

@@ -8,6 +8,8 @@ pub(crate) struct Focus {
     pub(crate) instances: Vec<usize>,
     /// Such as `N = 14`, or `geometric mean of 19 instances`.
     pub(crate) caption: String,
+    /// The same for figures that are not means, such as `19 instances`.
+    pub(crate) scope: String,
 }
 
 impl Benchmark {
@@ -38,7 +40,7 @@ impl Benchmark {
 
     /// Where the same number of instances recurs at several sizes, the largest size, since small
     /// work mostly measures overheads. Otherwise they are a set of equals, and all count.
-    fn focus_among(&self, mut instances: Vec<usize>) -> Focus {
+    pub(crate) fn focus_among(&self, mut instances: Vec<usize>) -> Focus {
         if instances.is_empty() {
             instances = self.instances();
         }
@@ -51,13 +53,17 @@ impl Benchmark {
             .as_ref()
             .map(|(size, _)| format!("{} = {size}", self.size_title()));
         let instances = largest.map_or(instances, |(_, group)| group);
-        let caption = match (size, instances.as_slice()) {
-            (Some(size), [_]) => size,
+        let describe = |how: &str| match (&size, instances.as_slice()) {
+            (Some(size), [_]) => size.clone(),
             (None, &[only]) => format!("instance {}", self.info.instances[only].label),
-            (Some(size), all) => format!("{size}, geometric mean of {} instances", all.len()),
-            (None, all) => format!("geometric mean of {} instances", all.len()),
+            (Some(size), all) => format!("{size}, {how}{} instances", all.len()),
+            (None, all) => format!("{how}{} instances", all.len()),
         };
-        Focus { instances, caption }
+        Focus {
+            caption: describe("geometric mean of "),
+            scope: describe(""),
+            instances,
+        }
     }
 
     /// What an instance's size measures.

@@ -14,23 +14,26 @@ mod rank;
 mod scaling;
 #[cfg(test)]
 mod tests;
+mod trace;
 mod verdict;
 mod warnings;
 mod wording;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 use searchbench_engines::unknown_word;
 
-use crate::record::{CEILING_FILE, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, read};
+use crate::record::{CEILING_FILE, Limit, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, Target, read};
 pub(crate) use benchmark::{Benchmark, Entrant};
 pub(crate) use case::CaseSummary;
 use collect::Collector;
-pub(crate) use comparison::{Pair, Shared, build_facts, machine_facts};
+pub(crate) use comparison::{Pair, Run, Shared, build_facts, machine_facts};
 pub(crate) use focus::Focus;
 pub(crate) use rank::Rank;
 pub(crate) use scaling::Scaling;
+pub(crate) use trace::{Activity, Lane, Trace};
 pub(crate) use verdict::{Standing, Verdict};
 pub(crate) use wording::outcome;
 
@@ -52,8 +55,28 @@ impl Selection {
             || self.relative_to.as_deref() == Some(engine)
     }
 
-    /// Refuses a name that none of the `known` engines has.
-    pub(crate) fn check(&self, known: &[&str]) -> Result<()> {
+    /// Whether a target can still be judged once the other engines are left out.
+    fn covers(&self, target: &Target, benchmarks: &[Benchmark]) -> bool {
+        let rival = match &target.limit {
+            Limit::FasterThan { engine, .. } => Some(engine),
+            _ => None,
+        };
+        let has_cases = benchmarks
+            .iter()
+            .any(|benchmark| benchmark.info.name == target.benchmark);
+        self.engines.is_empty()
+            || has_cases
+                && target
+                    .engine
+                    .iter()
+                    .chain(rival)
+                    .all(|engine| self.includes(engine))
+    }
+
+    /// Refuses a name that no engine of the `runs` has.
+    pub(crate) fn check<'a>(&self, runs: impl IntoIterator<Item = &'a Summary>) -> Result<()> {
+        let engines = runs.into_iter().flat_map(|run| run.fields.iter().flatten());
+        let known = &Vec::from_iter(engines.map(String::as_str).collect::<BTreeSet<_>>());
         for name in &self.engines {
             let found = known
                 .iter()
@@ -77,8 +100,8 @@ pub(crate) struct Summary {
     pub(crate) run: RunInfo,
     /// Those that have samples, in the suite's order.
     pub(crate) benchmarks: Vec<Benchmark>,
-    /// Every engine of the run, also those that were not selected, in the suite's order.
-    pub(crate) engines: Vec<String>,
+    /// The names of each benchmark's engines, also of those that were not selected.
+    pub(crate) fields: Vec<Vec<String>>,
     /// Names in the samples that `run.json` does not list, such as "instance `8-Jan`".
     unlisted: Vec<String>,
 }
@@ -112,9 +135,14 @@ impl Summary {
         };
         let mut collector = Collector::new(run);
         read::samples(&samples, |sample| collector.add_from_file(&sample))?;
-        let summary = collector.finish(&ceilings, selection);
+        let mut summary = collector.finish(&ceilings, selection);
+        summary
+            .run
+            .suite
+            .targets
+            .retain(|target| selection.covers(target, &summary.benchmarks));
         ensure!(
-            !summary.engines.is_empty(),
+            !summary.fields.is_empty(),
             "{} has no samples; `searchbench run --resume` completes a run",
             samples.display()
         );

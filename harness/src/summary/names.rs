@@ -91,10 +91,6 @@ impl Names {
             .into_iter()
             .collect()
     }
-
-    pub(super) fn into_strings(self) -> Vec<String> {
-        self.names.iter().map(|name| name.to_string()).collect()
-    }
 }
 
 /// What is left of a name when a spreadsheet has taken it for a number, or tidied it up.

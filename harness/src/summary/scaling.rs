@@ -1,6 +1,7 @@
 //! What more threads bought.
 
 use super::{Benchmark, CaseSummary, Entrant};
+use crate::record::BenchmarkInfo;
 use crate::stats::{self, Estimate};
 
 /// The figures of an engine on several threads, on one instance or averaged over some.
@@ -17,6 +18,61 @@ pub(crate) struct Scaling {
     pub(crate) cpu_use: Option<f64>,
     /// What as many independent processes gained.
     pub(crate) ceiling: Option<f64>,
+}
+
+/// The fastest exact engine on one thread, among the cases of one instance.
+pub(super) fn best_serial<'a>(
+    info: &BenchmarkInfo,
+    cases: impl Iterator<Item = &'a CaseSummary>,
+) -> Option<&'a CaseSummary> {
+    let serial =
+        cases.filter(|case| case.threads == 1 && info.engines[case.entrant().engine].exact);
+    let timed = serial.filter_map(|case| Some((case, case.seconds?.value)));
+    timed
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(case, _)| case)
+}
+
+impl Benchmark {
+    fn best_serial_on(&self, instance: usize) -> Option<&CaseSummary> {
+        best_serial(
+            &self.info,
+            self.entrants()
+                .filter_map(|entrant| self.case(instance, entrant)),
+        )
+    }
+
+    /// What to call the best serial engine on the `instances`, and the geometric mean of its times.
+    pub(crate) fn best_serial(&self, instances: &[usize]) -> Option<(&str, f64)> {
+        let cases: Vec<&CaseSummary> = instances
+            .iter()
+            .map(|&instance| self.best_serial_on(instance))
+            .collect::<Option<_>>()?;
+        let times: Vec<Estimate> = cases.iter().filter_map(|case| case.seconds).collect();
+        let time = stats::geometric_mean_of_fixed_set(&times)?.value;
+        let always_the_same = cases.iter().all(|case| case.engine == cases[0].engine);
+        Some((
+            if always_the_same {
+                &cases[0].engine
+            } else {
+                "chosen for each instance"
+            },
+            time,
+        ))
+    }
+
+    /// The entrant's speed against the best serial engine, if it finished all the `instances`.
+    pub(crate) fn speed_over_best_serial(
+        &self,
+        instances: &[usize],
+        entrant: Entrant,
+    ) -> Option<Estimate> {
+        let speed = |&instance: &usize| {
+            self.case(instance, entrant)?
+                .speed_against(self.best_serial_on(instance)?)
+        };
+        stats::geometric_mean(&instances.iter().map(speed).collect::<Option<Vec<_>>>()?)
+    }
 }
 
 impl Scaling {

@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Benchmark, Entrant, Rank};
-use crate::record::Status;
+use super::{Benchmark, CaseSummary, Entrant, Rank};
 use crate::stats::{self, Estimate};
 
 /// How one side did against another, on the instances that both finished.
@@ -87,8 +86,7 @@ impl Benchmark {
 
     /// Whether the entrant gave a wrong answer on any instance.
     pub(crate) fn was_wrong(&self, entrant: Entrant) -> bool {
-        self.cases_of(entrant)
-            .any(|case| case.status == Status::Wrong)
+        self.cases_of(entrant).any(CaseSummary::was_wrong)
     }
 }
 

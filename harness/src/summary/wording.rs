@@ -50,6 +50,14 @@ impl Benchmark {
         process.into_iter().chain(inexact).collect()
     }
 
+    /// The entrant's name with its caveats.
+    pub(crate) fn qualified_name(&self, entrant: Entrant) -> String {
+        match self.caveats(entrant).join(", ") {
+            caveats if caveats.is_empty() => self.name(entrant),
+            caveats => format!("{} ({caveats})", self.name(entrant)),
+        }
+    }
+
     /// How many good samples a case has, as in `7 samples a case`.
     pub(crate) fn sample_count(&self) -> String {
         let counts = || {

@@ -41,7 +41,7 @@ impl Ended {
 }
 
 /// Runs `suite.toml` into `out`, without the charts that are slow in a debug build.
-pub(crate) const RUN: &str = "run suite.toml --out out";
+pub(crate) const RUN: &str = "run suite.toml --out out --format none";
 
 /// An environment variable that is set for the program under test.
 pub(crate) const UNDER_TEST: &str = "SEARCHBENCH_UNDER_TEST";

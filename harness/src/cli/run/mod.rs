@@ -11,6 +11,7 @@ use serde_json::json;
 use super::exit::Exit;
 use super::output::{self, note, outln};
 use super::progress;
+use super::report::FormatArgs;
 use crate::measure::{self, Processes, Session};
 use crate::record::{Folder, Rows, Sample, Status};
 use crate::suite::{self, Case, Overrides, Suite, Threads};
@@ -77,6 +78,9 @@ pub(super) struct Args {
     #[arg(long, requires = "dry_run", hide = true)]
     skip_unknown_engines: bool,
 
+    #[command(flatten)]
+    format: FormatArgs,
+
     #[command(flatten, next_help_heading = "A one-off suite")]
     one_off: OneOff,
 }
@@ -124,7 +128,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
     let samples = (measured.map_err(Into::into).and_then(|samples| samples))
         .map_err(|error| with_way_to_resume(error, &info.command, &path))?;
 
-    output::print(&report::write(&path)?)?;
+    output::print(&report::write(&path, &args.format.options())?)?;
     output::print(&format!("\nResults are in {}\n", path.display()))?;
     Ok(verdict(&samples))
 }

@@ -1,5 +1,6 @@
 //! The engines, the machine and the targets.
 
+use crate::gate::{Finding, Verdict};
 use crate::record::RunInfo;
 use crate::report::document::Align::Left;
 use crate::report::document::Table;
@@ -38,7 +39,7 @@ pub(in crate::report) fn engines(benchmark: &Benchmark) -> Option<Table> {
 }
 
 /// `None` if nothing is known.
-pub(in crate::report) fn machine(run: &RunInfo) -> Option<Table> {
+pub(in crate::report) fn machine(caption: String, run: &RunInfo) -> Option<Table> {
     let when = [
         ("Started", run.started.clone()),
         ("Seed", run.seed.to_string()),
@@ -50,11 +51,38 @@ pub(in crate::report) fn machine(run: &RunInfo) -> Option<Table> {
     let rows = facts
         .filter(|(_, fact)| !fact.is_empty())
         .map(|(name, fact)| [name.to_owned(), fact]);
-    let table = Table::new(
-        "machine",
-        "Machine and build".to_owned(),
-        [("Item", Left), ("Value", Left)],
-        rows,
-    );
+    let table = Table::new("machine", caption, [("Item", Left), ("Value", Left)], rows);
     Some(table).filter(|table| table.rows.len() > 1)
+}
+
+/// Which cases meet the suite's targets; `None` if it has none.
+pub(in crate::report) fn targets(judged: &[Finding]) -> Option<Table> {
+    let columns = [
+        ("Case", Left),
+        ("Measured", Left),
+        ("Target", Left),
+        ("Met", Left),
+    ];
+    let rows = judged.iter().map(|finding| {
+        let met = if finding.verdict == Verdict::Pass {
+            "yes"
+        } else {
+            "NO"
+        };
+        [
+            finding.subject.as_str(),
+            &finding.figure,
+            &finding.limit,
+            met,
+        ]
+        .map(str::to_owned)
+    });
+    (!judged.is_empty()).then(|| {
+        Table::new(
+            "met",
+            "Targets: which cases meet them".to_owned(),
+            columns,
+            rows,
+        )
+    })
 }

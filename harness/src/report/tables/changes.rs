@@ -102,10 +102,7 @@ pub(in crate::report) fn changed_engines(shared: &Shared) -> Option<Table> {
         ("Worse", Right),
         ("Change", Left),
     ];
-    let rows = entrants
-        .iter()
-        .filter(|(entrant, _)| !shared.after.was_wrong(*entrant));
-    let rows = rows.filter_map(|(entrant, pairs)| {
+    let rows = entrants.iter().filter_map(|(entrant, pairs)| {
         let verdict = Verdict::of_pairs(pairs)?;
         let [speed, bounds] = split(Unit::Ratio, Some(verdict.speed));
         Some([

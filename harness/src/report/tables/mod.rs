@@ -6,7 +6,7 @@ mod changes;
 mod overall;
 mod scaling;
 
-pub(super) use about::{engines, machine};
+pub(super) use about::{engines, machine, targets};
 pub(super) use cases::{cases, failures};
 pub(super) use changes::{changed_cases, changed_engines};
 pub(super) use overall::overall;

@@ -1,0 +1,203 @@
+//! Axes: what a chart asks for, and the scale that its values then get.
+
+use super::canvas::{Anchor, Area, Canvas};
+use super::style::{GRID, RULE};
+use super::text::{Font, largest};
+use super::ticks;
+use crate::units::Unit;
+
+/// The height of the tick labels below a level axis.
+pub(super) const TICKS_HEIGHT: f64 = 22.0;
+
+/// An axis before it has met its values.
+#[derive(Clone, Debug)]
+pub(in crate::chart) struct Axis {
+    pub(super) title: String,
+    unit: Unit,
+    log: bool,
+    /// Ticks stand at the values themselves.
+    discrete: bool,
+    /// Values that it must reach besides those of the data.
+    anchors: Vec<f64>,
+}
+
+impl Axis {
+    /// A linear axis that includes 0.
+    pub(in crate::chart) fn linear(title: impl Into<String>, unit: Unit) -> Self {
+        Self {
+            title: title.into(),
+            unit,
+            log: false,
+            discrete: false,
+            anchors: vec![0.0],
+        }
+    }
+
+    pub(in crate::chart) fn log(title: impl AsRef<str>, unit: Unit) -> Self {
+        let title = format!("{} (log scale)", title.as_ref());
+        Self {
+            title,
+            unit,
+            log: true,
+            discrete: false,
+            anchors: Vec::new(),
+        }
+    }
+
+    /// For whole numbers such as sizes and threads.
+    pub(in crate::chart) fn steps(title: impl AsRef<str>, log: bool) -> Self {
+        let axis = if log {
+            Self::log(title, Unit::Plain)
+        } else {
+            Self::linear(title.as_ref(), Unit::Plain)
+        };
+        Self {
+            discrete: true,
+            anchors: Vec::new(),
+            ..axis
+        }
+    }
+
+    pub(in crate::chart) fn reaching(mut self, values: impl IntoIterator<Item = f64>) -> Self {
+        self.anchors.extend(values);
+        self
+    }
+
+    /// The scale that holds all the `values`, with at most about `most_ticks`.
+    pub(super) fn fit(&self, values: impl Iterator<Item = f64>, most_ticks: usize) -> Scale {
+        let values = values.chain(self.anchors.iter().copied());
+        let mut values = crate::stats::sorted(
+            values.filter(|&value| value.is_finite() && (!self.log || value > 0.0)),
+        );
+        values.dedup();
+        let (least, greatest) = (
+            *values.first().unwrap_or(&1.0),
+            *values.last().unwrap_or(&1.0),
+        );
+        let (low, high, ticks) = if self.log {
+            let span = greatest.ln() - least.ln();
+            let padding = if span < 1e-6 {
+                0.2
+            } else {
+                (0.05 * span).max(0.01)
+            }
+            .exp();
+            let (low, high) = (
+                (least / padding).max(1e-100),
+                (greatest * padding).min(1e100),
+            );
+            (
+                low,
+                high,
+                if self.discrete {
+                    values
+                } else {
+                    ticks::logarithmic(low, high, most_ticks)
+                },
+            )
+        } else if self.discrete {
+            let padding = if least == greatest {
+                1.0
+            } else {
+                0.08 * (greatest - least)
+            };
+            (least - padding, greatest + padding, values)
+        } else {
+            let span = if least == greatest {
+                1.0
+            } else {
+                greatest - least
+            };
+            let low = if least < 0.0 {
+                least - 0.05 * span
+            } else {
+                least
+            };
+            let high = least + 1.05 * span;
+            (
+                low,
+                high,
+                ticks::multiples(low, high, ticks::step(high - low, most_ticks.max(3))),
+            )
+        };
+        let ticks = ticks
+            .into_iter()
+            .map(|tick| (tick, self.unit.tick(tick)))
+            .collect();
+        Scale {
+            log: self.log,
+            low,
+            high,
+            ticks,
+        }
+    }
+}
+
+/// Maps values to places.
+#[derive(Clone, Debug)]
+pub(super) struct Scale {
+    log: bool,
+    low: f64,
+    high: f64,
+    ticks: Vec<(f64, String)>,
+}
+
+impl Scale {
+    fn share(&self, value: f64) -> f64 {
+        let share = if self.log {
+            (value / self.low).ln() / (self.high / self.low).ln()
+        } else {
+            (value - self.low) / (self.high - self.low)
+        };
+        // Only an interval's infinite bound can lie outside.
+        if share.is_nan() {
+            0.0
+        } else {
+            share.clamp(0.0, 1.0)
+        }
+    }
+
+    pub(super) fn x(&self, value: f64, area: Area) -> f64 {
+        area.left + self.share(value) * area.width()
+    }
+
+    pub(super) fn y(&self, value: f64, area: Area) -> f64 {
+        area.bottom - self.share(value) * area.height()
+    }
+
+    pub(super) fn label_width(&self) -> f64 {
+        largest(self.ticks.iter().map(|(_, label)| Font::TICK.width(label)))
+    }
+
+    /// Draws upright grid lines, and below `area` those labels that have room within `bounds`.
+    pub(super) fn draw_level(&self, canvas: &Canvas, area: Area, bounds: Area) {
+        let mut free_from = bounds.left - 12.0;
+        for (tick, label) in &self.ticks {
+            let (x, half) = (self.x(*tick, area), Font::TICK.width(label) / 2.0);
+            if x - half >= free_from && x + half <= bounds.right + 12.0 {
+                canvas.line(&[(x, area.top), (x, area.bottom)], GRID, 1.0);
+                canvas.line(&[(x, area.bottom), (x, area.bottom + 4.0)], RULE, 1.0);
+                canvas.text(label, (x, area.bottom + 13.0), Font::TICK, Anchor::Middle);
+                free_from = x + half + 10.0;
+            }
+        }
+        canvas.line(
+            &[(area.left, area.bottom), (area.right, area.bottom)],
+            RULE,
+            1.0,
+        );
+    }
+
+    /// Draws level grid lines, and those labels that have room to the left of `area`.
+    pub(super) fn draw_upright(&self, canvas: &Canvas, area: Area) {
+        let mut free_below = f64::INFINITY;
+        for (tick, label) in &self.ticks {
+            let y = self.y(*tick, area);
+            if y <= free_below {
+                canvas.line(&[(area.left, y), (area.right, y)], GRID, 1.0);
+                canvas.text(label, (area.left - 8.0, y), Font::TICK, Anchor::End);
+                free_below = y - Font::TICK.line_height();
+            }
+        }
+    }
+}

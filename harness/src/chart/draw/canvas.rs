@@ -1,0 +1,215 @@
+//! Shapes and text on plotters' SVG back end.
+
+use plotters::coord::Shift;
+use plotters::element::{DashedPathElement, Drawable, PointCollection};
+use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::style::{Dash, PAPER, Style};
+use super::text::{FAMILY, Font, Paragraph};
+
+/// plotters counts in whole pixels, so it draws this many times larger and the SVG shrinks it.
+const FINE: f64 = 10.0;
+/// What plotters divides a font's size by when it writes SVG.
+const FONT_SHRINK: f64 = 1.24;
+pub(super) const MARKER_RADIUS: f64 = 4.2;
+
+pub(super) type Point = (f64, f64);
+
+/// A rectangle; `top` is less than `bottom`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Area {
+    pub(super) left: f64,
+    pub(super) top: f64,
+    pub(super) right: f64,
+    pub(super) bottom: f64,
+}
+
+impl Area {
+    pub(super) fn new((left, top): Point, (right, bottom): Point) -> Self {
+        Self {
+            left,
+            top,
+            right,
+            bottom,
+        }
+    }
+
+    pub(super) fn width(self) -> f64 {
+        self.right - self.left
+    }
+
+    pub(super) fn height(self) -> f64 {
+        self.bottom - self.top
+    }
+}
+
+/// Which part of a text lies at its point.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
+
+/// An SVG document of `shown` pixels, on which `paint` draws in an area of `size`.
+pub(super) fn svg(size: Point, shown: (u32, u32), paint: impl FnOnce(&Canvas)) -> String {
+    let (width, height) = (fine(size.0) as u32, fine(size.1) as u32);
+    let mut svg = String::new();
+    let canvas = Canvas(SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area());
+    canvas.fill(Area::new((0.0, 0.0), size), PAPER);
+    paint(&canvas);
+    drop(canvas);
+    let size = |width, height| format!(r#"<svg width="{width}" height="{height}""#);
+    svg.replacen(&size(width, height), &size(shown.0, shown.1), 1)
+        .replace(r#" opacity="1""#, "")
+}
+
+fn fine(length: f64) -> i32 {
+    (length * FINE).round() as i32
+}
+
+fn at((x, y): Point) -> (i32, i32) {
+    (fine(x), fine(y))
+}
+
+fn stroke(color: RGBColor, width: f64) -> ShapeStyle {
+    color.stroke_width(fine(width) as u32)
+}
+
+impl<'a> Canvas<'a> {
+    fn draw<E>(&self, element: E)
+    where
+        E: Drawable<SVGBackend<'a>>,
+        for<'e> &'e E: PointCollection<'e, (i32, i32)>,
+    {
+        self.0
+            .draw(&element)
+            .expect("drawing into a string cannot fail");
+    }
+
+    pub(super) fn fill(&self, area: Area, color: RGBColor) {
+        self.draw(Rectangle::new(
+            [at((area.left, area.top)), at((area.right, area.bottom))],
+            color.filled(),
+        ));
+    }
+
+    pub(super) fn outline(&self, area: Area, color: RGBColor) {
+        let Area {
+            left,
+            top,
+            right,
+            bottom,
+        } = area;
+        self.line(
+            &[
+                (left, top),
+                (right, top),
+                (right, bottom),
+                (left, bottom),
+                (left, top),
+            ],
+            color,
+            0.8,
+        );
+    }
+
+    pub(super) fn line(&self, points: &[Point], color: RGBColor, width: f64) {
+        self.dashed(points, color, width, Dash::Solid);
+    }
+
+    pub(super) fn dashed(&self, points: &[Point], color: RGBColor, width: f64, dash: Dash) {
+        let points: Vec<_> = points.iter().copied().map(at).collect();
+        match dash.pattern() {
+            None => self.draw(PathElement::new(points, stroke(color, width))),
+            Some((on, off)) => self.draw(DashedPathElement::new(
+                points,
+                fine(on),
+                fine(off),
+                stroke(color, width),
+            )),
+        }
+    }
+
+    /// A level or upright line with a cap at each end.
+    pub(super) fn whisker(&self, from: Point, to: Point, color: RGBColor) {
+        const CAP: f64 = 3.5;
+        let (dx, dy) = if from.1 == to.1 {
+            (0.0, CAP)
+        } else {
+            (CAP, 0.0)
+        };
+        let cap = |(x, y): Point| [(x - dx, y - dy), (x + dx, y + dy)];
+        let ([a, b], [c, d]) = (cap(from), cap(to));
+        self.line(&[a, b, from, to, c, d], color, 1.2);
+    }
+
+    /// A small see-through dot, of which many may overlap.
+    pub(super) fn dot(&self, centre: Point, color: RGBColor) {
+        self.draw(Circle::new(at(centre), fine(2.8), color.mix(0.65).filled()));
+    }
+
+    pub(super) fn marker(&self, (x, y): Point, style: Style) {
+        let shape = |radius: f64, color: RGBColor| {
+            let corners: Vec<_> = style
+                .outline()
+                .map(|(dx, dy)| at((x + radius * dx, y + radius * dy)))
+                .collect();
+            if corners.is_empty() {
+                self.draw(Circle::new(at((x, y)), fine(radius), color.filled()));
+            } else {
+                self.draw(Polygon::new(corners, color.filled()));
+            }
+        };
+        if style.is_hollow() {
+            shape(MARKER_RADIUS * 1.12, style.color);
+            shape(MARKER_RADIUS * 0.62, PAPER);
+        } else {
+            shape(MARKER_RADIUS, style.color);
+        }
+    }
+
+    /// One line, whose middle is at the point's height.
+    pub(super) fn text(&self, text: &str, (x, y): Point, font: Font, anchor: Anchor) {
+        let weight = if font.bold {
+            FontStyle::Bold
+        } else {
+            FontStyle::Normal
+        };
+        let along = match anchor {
+            Anchor::Start => HPos::Left,
+            Anchor::Middle => HPos::Center,
+            Anchor::End => HPos::Right,
+        };
+        let face = FontDesc::new(
+            FontFamily::Name(FAMILY),
+            font.size * FINE * FONT_SHRINK,
+            weight,
+        );
+        let style = face.color(&font.color).pos(Pos::new(along, VPos::Center));
+        // plotters centres the small letters, which leaves digits and capitals too high.
+        self.draw(Text::new(
+            text.to_owned(),
+            at((x, y + 0.07 * font.size)),
+            style,
+        ));
+    }
+
+    /// Lines that go down from the point. Returns the height at which they end.
+    pub(super) fn paragraph(
+        &self,
+        paragraph: &Paragraph,
+        (x, mut y): Point,
+        anchor: Anchor,
+    ) -> f64 {
+        let height = paragraph.font.line_height();
+        for line in &paragraph.lines {
+            self.text(line, (x, y + height / 2.0), paragraph.font, anchor);
+            y += height;
+        }
+        y
+    }
+}

@@ -1,0 +1,171 @@
+//! A whole chart: title, legend, panels and footer.
+
+use std::str::FromStr;
+
+use super::canvas::{self, Anchor, Area, Canvas};
+use super::legend::{Key, Legend};
+use super::text::{Font, Paragraph};
+use super::{Plot, Rows, Timeline, lanes, plot, rows};
+
+const MARGIN: f64 = 22.0;
+const GAP: f64 = 14.0;
+/// The widths at which text is neither crowded nor tiny. Other sizes are scaled from these.
+const LAYOUT_WIDTHS: (f64, f64) = (Chart::NARROW, 1100.0);
+
+/// A picture's width and height in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Size(u32, u32);
+
+impl FromStr for Size {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let side = |side: &str| {
+            side.trim()
+                .parse()
+                .ok()
+                .filter(|pixels| (200..=6000).contains(pixels))
+        };
+        let sides = text.split_once(['x', 'X', '×', ',']);
+        let size = sides.and_then(|(width, height)| Some(Self(side(width)?, side(height)?)));
+        size.ok_or("write a width and a height from 200 to 6000 pixels, as in 1200x800")
+    }
+}
+
+/// The panels of a chart.
+#[derive(Clone, Debug)]
+pub(in crate::chart) enum Body {
+    /// Side by side, where there is room.
+    Plots(Vec<Plot>),
+    /// One above the other.
+    Rows(Vec<Rows>),
+    Timelines(Vec<Timeline>),
+}
+
+/// What a chart shows, before it has a size.
+#[derive(Clone, Debug)]
+pub(crate) struct Chart {
+    /// The end of its files' names.
+    pub(crate) kind: &'static str,
+    pub(in crate::chart) title: String,
+    pub(in crate::chart) subtitle: String,
+    pub(in crate::chart) legend: Vec<(Key, String)>,
+    pub(in crate::chart) body: Body,
+    pub(in crate::chart) footer: String,
+}
+
+impl Chart {
+    /// The usual width.
+    pub(crate) const WIDE: f64 = 900.0;
+    /// The width for a phone.
+    pub(crate) const NARROW: f64 = 500.0;
+
+    /// Its title and subtitle.
+    pub(crate) fn description(&self) -> String {
+        format!("{}. {}", self.title, self.subtitle)
+    }
+
+    /// The chart under the user's title; its own moves into the subtitle.
+    pub(crate) fn titled(&self, title: &str) -> Self {
+        Self {
+            title: title.to_owned(),
+            subtitle: self.description(),
+            ..self.clone()
+        }
+    }
+
+    /// An SVG document that is as high as the content needs.
+    pub(crate) fn svg(&self, width: f64) -> String {
+        let frame = Frame::new(self, width);
+        let height = (frame.own_height() + frame.body_heights().1).ceil();
+        frame.svg(height, (width as u32, height as u32))
+    }
+
+    /// An SVG document of exactly this size. If the content needs more, all of it shrinks alike.
+    pub(crate) fn svg_of_size(&self, Size(width, height): Size) -> String {
+        let aspect = f64::from(height) / f64::from(width);
+        let mut frame = Frame::new(
+            self,
+            f64::from(width).clamp(LAYOUT_WIDTHS.0, LAYOUT_WIDTHS.1),
+        );
+        while frame.own_height() + frame.body_heights().0 > frame.width * aspect {
+            frame = Frame::new(self, frame.width * 1.04);
+        }
+        frame.svg(frame.width * aspect, (width, height))
+    }
+}
+
+/// A chart laid out for a width.
+struct Frame<'a> {
+    body: &'a Body,
+    width: f64,
+    title: Paragraph,
+    subtitle: Paragraph,
+    legend: Legend,
+    footer: Paragraph,
+}
+
+impl<'a> Frame<'a> {
+    fn new(chart: &'a Chart, width: f64) -> Self {
+        let inner = width - 2.0 * MARGIN;
+        Self {
+            body: &chart.body,
+            width,
+            title: Font::TITLE.wrap(&chart.title, inner, 4),
+            subtitle: Font::SUBTITLE.wrap(&chart.subtitle, inner, 8),
+            legend: Legend::new(&chart.legend, inner),
+            footer: Font::SMALL.wrap(&chart.footer, inner, 12),
+        }
+    }
+
+    fn legend_top(&self) -> f64 {
+        MARGIN + self.title.height() + 2.0 + self.subtitle.height() + GAP
+    }
+
+    fn body_top(&self) -> f64 {
+        self.legend_top()
+            + if self.legend.height > 0.0 {
+                self.legend.height + GAP
+            } else {
+                0.0
+            }
+    }
+
+    /// The height of all but the body.
+    fn own_height(&self) -> f64 {
+        self.body_top() + GAP + self.footer.height() + MARGIN
+    }
+
+    /// The least and the preferred height of the body.
+    fn body_heights(&self) -> (f64, f64) {
+        let width = self.width - 2.0 * MARGIN;
+        match self.body {
+            Body::Plots(plots) => plot::heights(plots, width),
+            Body::Rows(panels) => rows::heights(panels, width),
+            Body::Timelines(timelines) => lanes::heights(timelines, width),
+        }
+    }
+
+    fn svg(&self, height: f64, shown: (u32, u32)) -> String {
+        canvas::svg((self.width, height), shown, |canvas| {
+            self.draw(canvas, height)
+        })
+    }
+
+    fn draw(&self, canvas: &Canvas, height: f64) {
+        let below_title = canvas.paragraph(&self.title, (MARGIN, MARGIN), Anchor::Start);
+        canvas.paragraph(&self.subtitle, (MARGIN, below_title + 2.0), Anchor::Start);
+        self.legend.draw(canvas, (MARGIN, self.legend_top()));
+        let footer_top = height - MARGIN - self.footer.height();
+        let area = Area::new(
+            (MARGIN, self.body_top()),
+            (self.width - MARGIN, footer_top - GAP),
+        );
+        match self.body {
+            Body::Plots(plots) => plot::draw(plots, canvas, area),
+            Body::Rows(panels) => rows::draw(panels, canvas, area),
+            Body::Timelines(timelines) => lanes::draw(timelines, canvas, area),
+        }
+        canvas.paragraph(&self.footer, (MARGIN, footer_top), Anchor::Start);
+    }
+}

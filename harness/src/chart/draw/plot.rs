@@ -1,0 +1,284 @@
+//! Panels with two axes: lines, markers and whiskers.
+
+use std::collections::BTreeMap;
+
+use super::axis::{Axis, Scale, TICKS_HEIGHT};
+use super::canvas::{Anchor, Area, Canvas, MARKER_RADIUS, Point};
+use super::style::{Dash, SHADE, Style};
+use super::text::{Font, Paragraph, largest};
+use crate::stats::Estimate;
+
+const GAP: f64 = 26.0;
+const NARROWEST: f64 = 340.0;
+const STRIP_HEIGHT: f64 = 19.0;
+
+/// Points in one style.
+#[derive(Clone, Debug)]
+pub(in crate::chart) struct Series {
+    pub(in crate::chart) style: Style,
+    /// `None` leaves the points unjoined.
+    pub(in crate::chart) line: Option<Dash>,
+    pub(in crate::chart) points: Vec<(f64, Estimate)>,
+}
+
+/// A point that has no value. It is marked in a strip above the axis, never on it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(in crate::chart) struct Failure {
+    pub(in crate::chart) what: &'static str,
+    pub(in crate::chart) x: f64,
+    pub(in crate::chart) style: Style,
+}
+
+#[derive(Clone, Debug)]
+pub(in crate::chart) struct Plot {
+    x: Axis,
+    /// Its title is the panel's heading.
+    y: Axis,
+    pub(in crate::chart) series: Vec<Series>,
+    /// Lines to hold the data against.
+    pub(in crate::chart) guides: Vec<(Dash, Vec<Point>)>,
+    pub(in crate::chart) failures: Vec<Failure>,
+    /// The background is shaded to the right of this.
+    pub(in crate::chart) shade_from: Option<f64>,
+}
+
+impl Plot {
+    pub(in crate::chart) fn new(x: Axis, y: Axis) -> Self {
+        Self {
+            x,
+            y,
+            series: Vec::new(),
+            guides: Vec::new(),
+            failures: Vec::new(),
+            shade_from: None,
+        }
+    }
+
+    pub(in crate::chart) fn is_empty(&self) -> bool {
+        self.failures.is_empty() && self.series.iter().all(|series| series.points.is_empty())
+    }
+
+    /// Every point, bound and corner that the axes must hold.
+    fn extent(&self) -> impl Iterator<Item = Point> {
+        let points = self.series.iter().flat_map(|series| &series.points);
+        let bounds = points.flat_map(|&(x, y)| [(x, y.low()), (x, y.high())]);
+        bounds.chain(
+            self.guides
+                .iter()
+                .flat_map(|(_, line)| line.iter().copied()),
+        )
+    }
+
+    fn strips(&self) -> BTreeMap<&'static str, Vec<Failure>> {
+        let mut strips: BTreeMap<_, Vec<Failure>> = BTreeMap::new();
+        for failure in &self.failures {
+            strips.entry(failure.what).or_default().push(*failure);
+        }
+        strips
+    }
+}
+
+/// What the panels of a chart share, so that they line up.
+struct Grid {
+    columns: usize,
+    rows: usize,
+    width: f64,
+    /// The heights above and below the data.
+    head: f64,
+    foot: f64,
+}
+
+impl Grid {
+    fn new(plots: &[Plot], width: f64) -> Self {
+        let columns = if plots.len() > 1 && width >= 2.0 * NARROWEST + GAP {
+            2
+        } else {
+            1
+        };
+        let width = (width + GAP) / columns as f64 - GAP;
+        let head = |plot: &Plot| {
+            heading(plot, width).height() + 12.0 + plot.strips().len() as f64 * STRIP_HEIGHT
+        };
+        Self {
+            columns,
+            rows: plots.len().div_ceil(columns),
+            width,
+            head: largest(plots.iter().map(head)),
+            foot: TICKS_HEIGHT
+                + 3.0
+                + largest(plots.iter().map(|plot| x_title(plot, width).height())),
+        }
+    }
+}
+
+fn heading(plot: &Plot, width: f64) -> Paragraph {
+    Font::LABEL.wrap(&plot.y.title, width, 4)
+}
+
+fn x_title(plot: &Plot, width: f64) -> Paragraph {
+    Font::LABEL.wrap(&plot.x.title, width - 110.0, 3)
+}
+
+/// The least and the preferred height.
+pub(super) fn heights(plots: &[Plot], width: f64) -> (f64, f64) {
+    let grid = Grid::new(plots, width);
+    let total = |data: f64| grid.rows as f64 * (grid.head + data + grid.foot + GAP) - GAP;
+    (total(130.0), total((0.45 * grid.width).clamp(270.0, 420.0)))
+}
+
+pub(super) fn draw(plots: &[Plot], canvas: &Canvas, area: Area) {
+    let grid = Grid::new(plots, area.width());
+    let height = (area.height() + GAP) / grid.rows as f64 - GAP;
+    for (index, plot) in plots.iter().enumerate() {
+        let left = area.left + (index % grid.columns) as f64 * (grid.width + GAP);
+        let top = area.top + (index / grid.columns) as f64 * (height + GAP);
+        Panel::new(
+            plot,
+            &grid,
+            Area::new((left, top), (left + grid.width, top + height)),
+        )
+        .draw(canvas);
+    }
+}
+
+struct Panel<'a> {
+    plot: &'a Plot,
+    whole: Area,
+    data: Area,
+    x: Scale,
+    y: Scale,
+}
+
+impl<'a> Panel<'a> {
+    fn new(plot: &'a Plot, grid: &Grid, whole: Area) -> Self {
+        let mut data = Area {
+            top: whole.top + grid.head,
+            bottom: whole.bottom - grid.foot,
+            ..whole
+        };
+        let y = plot.y.fit(
+            plot.extent().map(|point| point.1),
+            (data.height() / 38.0) as usize,
+        );
+        let strip_labels = largest(plot.strips().keys().map(|what| Font::FAILURE.width(what)));
+        data.left += y.label_width().max(strip_labels) + 8.0;
+        let xs = plot
+            .extent()
+            .map(|point| point.0)
+            .chain(plot.failures.iter().map(|failure| failure.x));
+        let x = plot.x.fit(xs, (data.width() / 75.0) as usize);
+        Self {
+            plot,
+            whole,
+            data,
+            x,
+            y,
+        }
+    }
+
+    fn place(&self, (x, y): Point) -> Point {
+        (self.x.x(x, self.data), self.y.y(y, self.data))
+    }
+
+    fn draw(&self, canvas: &Canvas) {
+        let Self {
+            plot, whole, data, ..
+        } = *self;
+        if let Some(x) = plot.shade_from {
+            canvas.fill(
+                Area {
+                    left: self.x.x(x, data),
+                    ..data
+                },
+                SHADE,
+            );
+        }
+        canvas.paragraph(
+            &heading(plot, whole.width()),
+            (whole.left, whole.top),
+            Anchor::Start,
+        );
+        if plot.extent().next().is_some() {
+            self.y.draw_upright(canvas, data);
+        }
+        self.x.draw_level(canvas, data, whole);
+        let below_ticks = (
+            data.left + data.width() / 2.0,
+            data.bottom + TICKS_HEIGHT + 3.0,
+        );
+        canvas.paragraph(&x_title(plot, whole.width()), below_ticks, Anchor::Middle);
+        for (dash, line) in &plot.guides {
+            let line: Vec<Point> = line.iter().map(|&point| self.place(point)).collect();
+            canvas.dashed(&line, Style::NEUTRAL.color, 1.4, *dash);
+        }
+        self.draw_series(canvas);
+        self.draw_failures(canvas);
+    }
+
+    fn draw_series(&self, canvas: &Canvas) {
+        let all = &self.plot.series;
+        let place = |series: &Series| {
+            series
+                .points
+                .iter()
+                .map(|&(x, y)| self.place((x, y.value)))
+                .collect()
+        };
+        let mut places: Vec<Vec<Point>> = all.iter().map(place).collect();
+        let joined = places
+            .iter_mut()
+            .zip(all)
+            .filter(|(_, series)| series.line.is_some());
+        spread_out(joined.flat_map(|(places, _)| places).collect(), self.data);
+        for (series, places) in all.iter().zip(&places) {
+            if let Some(dash) = series.line {
+                canvas.dashed(places, series.style.color, 1.8, dash);
+            }
+        }
+        for (series, places) in all.iter().zip(&places) {
+            for (&(_, value), &(x, y)) in series.points.iter().zip(places) {
+                let [low, high] =
+                    [value.low(), value.high()].map(|bound| self.y.y(bound, self.data));
+                if low - high > MARKER_RADIUS {
+                    canvas.whisker((x, low), (x, high), series.style.color);
+                }
+                canvas.marker((x, y), series.style);
+            }
+        }
+    }
+
+    fn draw_failures(&self, canvas: &Canvas) {
+        for (strip, (what, failures)) in self.plot.strips().into_iter().enumerate() {
+            let y = self.data.top - 7.0 - (strip as f64 + 0.5) * STRIP_HEIGHT;
+            canvas.fill(
+                Area {
+                    top: y - 8.0,
+                    bottom: y + 8.0,
+                    ..self.data
+                },
+                SHADE,
+            );
+            canvas.text(what, (self.data.left - 8.0, y), Font::FAILURE, Anchor::End);
+            let mut places: Vec<Point> = failures
+                .iter()
+                .map(|failure| (self.x.x(failure.x, self.data), y))
+                .collect();
+            spread_out(places.iter_mut().collect(), self.data);
+            for (failure, place) in failures.iter().zip(places) {
+                canvas.marker(place, failure.style);
+            }
+        }
+    }
+}
+
+/// Moves markers that would hide each other a little to the sides.
+fn spread_out(mut places: Vec<&mut Point>, area: Area) {
+    places.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    for heap in places.chunk_by_mut(|a, b| a.0 == b.0 && (a.1 - b.1).abs() < MARKER_RADIUS) {
+        let gaps = (heap.len() - 1) as f64;
+        let step = (2.0 * MARKER_RADIUS).min(0.08 * area.width() / gaps);
+        for (index, place) in heap.iter_mut().enumerate() {
+            place.0 += (index as f64 - gaps / 2.0) * step;
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! From SVG to PNG and PDF, with the built-in font.
+
+use std::cell::OnceCell;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Context, Result, anyhow};
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::fontdb::{Database, Source};
+use resvg::usvg::{Options, Tree};
+
+use super::draw::{Chart, FONT_FILES, Size, has_glyph};
+
+static BUILT_IN_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let mut fonts = Database::new();
+    for file in *FONT_FILES {
+        fonts.load_font_source(Source::Binary(Arc::new(file)));
+    }
+    Arc::new(fonts)
+});
+
+/// Only searched for names in a script that the built-in font lacks.
+static ALL_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
+    let fonts = Database::clone(&BUILT_IN_FONTS);
+    Arc::new(fonts)
+});
+
+/// A kind of picture file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Format {
+    Svg,
+    Png,
+    Pdf,
+}
+
+impl Format {
+    pub(crate) const ALL: [Self; 3] = [Self::Svg, Self::Png, Self::Pdf];
+
+    pub(crate) fn extension(self) -> &'static str {
+        match self {
+            Self::Svg => "svg",
+            Self::Png => "png",
+            Self::Pdf => "pdf",
+        }
+    }
+}
+
+/// A chart that is drawn.
+pub(crate) struct Picture {
+    pub(crate) svg: String,
+    /// A PNG's pixels for each of the SVG's.
+    density: f32,
+    tree: OnceCell<Tree>,
+}
+
+impl Picture {
+    /// Without a `size`, the height suits the content, and a PNG has twice the pixels each way.
+    pub(crate) fn new(chart: &Chart, size: Option<Size>) -> Self {
+        let (svg, density) = match size {
+            Some(size) => (chart.svg_of_size(size), 1.0),
+            None => (chart.svg(Chart::WIDE), 2.0),
+        };
+        Self {
+            svg,
+            density,
+            tree: OnceCell::new(),
+        }
+    }
+
+    /// The content of a file in that format.
+    pub(crate) fn file(&self, format: Format) -> Result<Vec<u8>> {
+        match format {
+            Format::Svg => Ok(self.svg.clone().into_bytes()),
+            Format::Png => png(self.tree()?, self.density),
+            Format::Pdf => pdf(self.tree()?),
+        }
+    }
+
+    /// A character that PNG and PDF show as a box, because no font here has it.
+    pub(crate) fn missing_glyph(&self) -> Option<char> {
+        let mut foreign: Vec<char> = self
+            .svg
+            .chars()
+            .filter(|&character| !has_glyph(character))
+            .collect();
+        foreign.sort_unstable();
+        foreign.dedup();
+        foreign.into_iter().find(|&character| {
+            let has = |file: &[u8], index| {
+                ttf_parser::Face::parse(file, index)
+                    .is_ok_and(|face| face.glyph_index(character).is_some())
+            };
+            !ALL_FONTS
+                .faces()
+                .any(|face| ALL_FONTS.with_face_data(face.id, has) == Some(true))
+        })
+    }
+
+    pub(super) fn tree(&self) -> Result<&Tree> {
+        if let Some(tree) = self.tree.get() {
+            return Ok(tree);
+        }
+        let fonts = if self.svg.chars().all(has_glyph) {
+            &BUILT_IN_FONTS
+        } else {
+            &ALL_FONTS
+        };
+        let options = Options {
+            fontdb: Arc::clone(fonts),
+            ..Options::default()
+        };
+        let tree = Tree::from_str(&self.svg, &options)?;
+        Ok(self.tree.get_or_init(|| tree))
+    }
+}
+
+fn png(tree: &Tree, density: f32) -> Result<Vec<u8>> {
+    let [width, height] =
+        [tree.size().width(), tree.size().height()].map(|side| (side * density).round() as u32);
+    let mut pixels = Pixmap::new(width, height).context("the picture is too large")?;
+    pixels.fill(resvg::tiny_skia::Color::WHITE);
+    resvg::render(
+        tree,
+        Transform::from_scale(density, density),
+        &mut pixels.as_mut(),
+    );
+    Ok(pixels.encode_png()?)
+}
+
+fn pdf(tree: &Tree) -> Result<Vec<u8>> {
+    let convert = |embed_text| {
+        let options = svg2pdf::ConversionOptions {
+            embed_text,
+            ..Default::default()
+        };
+        svg2pdf::to_pdf(tree, options, svg2pdf::PageOptions { dpi: 96.0 })
+    };
+    // A system's font may not allow a subset; outlines always work.
+    convert(true)
+        .or_else(|_| convert(false))
+        .map_err(|error| anyhow!("{error}"))
+}

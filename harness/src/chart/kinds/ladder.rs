@@ -1,0 +1,124 @@
+//! Each engine's speed against the baseline, and the spread of the samples behind it.
+
+use super::subject::{Subject, WHISKERS, capitalised, thinned};
+use crate::chart::Chart;
+use crate::chart::draw::{Axis, Body, Mark, Row, Rows};
+use crate::stats;
+use crate::summary::Entrant;
+use crate::units::Unit;
+
+/// The most dots in a row.
+const MOST_DOTS: usize = 120;
+
+pub(super) fn ladder(subject: &Subject) -> Option<Chart> {
+    let Subject {
+        benchmark, focus, ..
+    } = subject;
+    let entrants = subject.entrants();
+    let time = benchmark.mean(&focus.instances, benchmark.baseline, |case| case.seconds)?;
+    if entrants.len() < 2 {
+        return None;
+    }
+    let baseline = benchmark.name(benchmark.baseline);
+    let rows = entrants
+        .into_iter()
+        .map(|entrant| rung(subject, entrant))
+        .collect();
+    let mut panel = Rows::new(Axis::log("Speed against the baseline", Unit::Ratio), rows);
+    panel.reference = Some(1.0);
+    let subtitle = format!(
+        "{}. The baseline, {baseline}, takes {}. Further right is faster.",
+        capitalised(&focus.caption),
+        Unit::Seconds.show(time.value)
+    );
+    Some(subject.chart(
+        "ladder",
+        &format!("speed against {baseline}"),
+        subtitle,
+        Body::Rows(vec![panel]),
+        WHISKERS,
+    ))
+}
+
+fn rung(subject: &Subject, entrant: Entrant) -> Row {
+    let Subject {
+        benchmark, focus, ..
+    } = subject;
+    let verdict = benchmark.versus(entrant, benchmark.baseline, &focus.instances);
+    let Some(verdict) =
+        verdict.filter(|_| benchmark.shortfall(entrant, &focus.instances).is_none())
+    else {
+        return subject.row(entrant, None);
+    };
+    let remark = match benchmark.step(entrant, &focus.instances) {
+        _ if entrant == benchmark.baseline => "the baseline".to_owned(),
+        Some((below, gain)) => {
+            let name = if below.engine == entrant.engine {
+                "1 thread"
+            } else {
+                &benchmark.engine(below).name
+            };
+            if gain.against_one().is_eq() {
+                format!("tied with {name}")
+            } else {
+                format!("{} the speed of {name}", Unit::Ratio.show(gain.value))
+            }
+        }
+        None => String::new(),
+    };
+    let figures = vec![Unit::Ratio.show_estimate(verdict.speed)];
+    Row {
+        figures,
+        remark,
+        ..subject.row(entrant, Some(Mark::Bar(verdict.speed)))
+    }
+}
+
+pub(super) fn spread(subject: &Subject) -> Option<Chart> {
+    let Subject {
+        benchmark, focus, ..
+    } = subject;
+    if benchmark.cases.iter().all(|case| case.times.len() < 2) {
+        return None;
+    }
+    let row = |entrant| {
+        let shares = benchmark
+            .cases_on(&focus.instances, entrant)
+            .flat_map(|case| {
+                case.times
+                    .iter()
+                    .filter_map(|&(_, seconds)| Some(seconds / case.seconds?.value))
+            });
+        let shares = stats::sorted(shares);
+        let Some((fastest, slowest)) = shares.first().zip(shares.last()) else {
+            return subject.row(entrant, None);
+        };
+        Row {
+            figures: vec![format!(
+                "{} to {}",
+                Unit::Ratio.show(*fastest),
+                Unit::Ratio.show(*slowest)
+            )],
+            remark: benchmark
+                .shortfall(entrant, &focus.instances)
+                .unwrap_or_default(),
+            ..subject.row(entrant, Some(Mark::Dots(thinned(&shares, MOST_DOTS))))
+        }
+    };
+    let axis =
+        Axis::log("A sample's time over its case's median", Unit::Ratio).reaching([0.95, 1.05]);
+    let mut panel = Rows::new(axis, subject.entrants().into_iter().map(row).collect());
+    panel.reference = Some(1.0);
+    let subtitle = format!(
+        "{}. A narrow cloud means steady times.",
+        capitalised(&focus.scope)
+    );
+    let note = format!("A dot is a sample; a row shows at most {MOST_DOTS}, evenly by rank.");
+    Some(subject.chart(
+        "spread",
+        "spread of the samples",
+        subtitle,
+        Body::Rows(vec![panel]),
+        &note,
+    ))
+}

@@ -1,0 +1,235 @@
+//! One figure for each engine: time, nodes, nodes per second and memory.
+
+use super::growth::{node_note, node_title};
+use super::subject::{Subject, WHISKERS, capitalised};
+use crate::chart::Chart;
+use crate::chart::draw::{Axis, Body, Dash, Key, Mark, Row, Rows};
+use crate::record::Limit;
+use crate::stats::Estimate;
+use crate::summary::{CaseSummary, Entrant};
+use crate::units::Unit;
+
+/// Figures further apart than this get a logarithmic axis, on which a bar's length means nothing.
+const WIDEST_FOR_BARS: f64 = 60.0;
+
+/// A row for each entrant, with its figure and a remark.
+fn panel(
+    subject: &Subject,
+    title: &str,
+    unit: Unit,
+    figures: Vec<(Entrant, Option<Estimate>, String)>,
+    limits: &[f64],
+) -> Rows {
+    let values = || {
+        figures
+            .iter()
+            .filter_map(|figure| Some(figure.1?.value))
+            .chain(limits.iter().copied())
+    };
+    let least = values().fold(f64::INFINITY, f64::min);
+    let log = least > 0.0 && values().fold(0.0, f64::max) > WIDEST_FOR_BARS * least;
+    let row = |(entrant, figure, remark): (Entrant, Option<Estimate>, String)| {
+        let figure = figure.filter(|_| !subject.benchmark.was_wrong(entrant));
+        Row {
+            figures: figure
+                .map(|figure| unit.show_estimate(figure))
+                .into_iter()
+                .collect(),
+            remark: figure.map(|_| remark).unwrap_or_default(),
+            ..subject.row(
+                entrant,
+                figure.map(if log { Mark::Point } else { Mark::Bar }),
+            )
+        }
+    };
+    let axis = if log {
+        Axis::log(title, unit)
+    } else {
+        Axis::linear(title, unit)
+    };
+    let mut panel = Rows::new(axis, figures.into_iter().map(row).collect());
+    panel.limits = limits.to_vec();
+    panel
+}
+
+fn means(
+    subject: &Subject,
+    entrants: &[Entrant],
+    figure: fn(&CaseSummary) -> Option<Estimate>,
+) -> Vec<(Entrant, Option<Estimate>, String)> {
+    let mean = |&entrant: &Entrant| {
+        (
+            entrant,
+            subject
+                .benchmark
+                .mean(&subject.focus.instances, entrant, figure),
+            String::new(),
+        )
+    };
+    entrants.iter().map(mean).collect()
+}
+
+/// The limit that the suite's targets set on every instance in focus, if they agree on one.
+fn target(subject: &Subject, limit: fn(&Limit) -> Option<f64>) -> Vec<f64> {
+    let info = &subject.benchmark.info;
+    let covers = |label: &String| {
+        subject
+            .focus
+            .instances
+            .iter()
+            .all(|&instance| info.instances[instance].label == *label)
+    };
+    let targets = subject.summary.run.suite.targets.iter();
+    let targets = targets.filter(|target| {
+        target.benchmark == info.name
+            && target.engine.is_none()
+            && target.instance.as_ref().is_none_or(covers)
+    });
+    let mut limits: Vec<f64> = targets.filter_map(|target| limit(&target.limit)).collect();
+    limits.dedup();
+    if limits.len() == 1 {
+        limits
+    } else {
+        Vec::new()
+    }
+}
+
+fn target_keys(limits: &[f64], unit: Unit) -> Vec<(Key, String)> {
+    limits
+        .iter()
+        .map(|&limit| {
+            (
+                Key::Line(Dash::Dashed),
+                format!("target: {}", unit.tick(limit)),
+            )
+        })
+        .collect()
+}
+
+pub(super) fn time(subject: &Subject) -> Option<Chart> {
+    let limits = target(subject, |limit| {
+        if let Limit::MaxSeconds(seconds) = *limit {
+            Some(seconds)
+        } else {
+            None
+        }
+    });
+    let figures = means(subject, &subject.entrants(), |case| case.seconds);
+    let body = Body::Rows(vec![panel(
+        subject,
+        "Time",
+        Unit::Seconds,
+        figures,
+        &limits,
+    )]);
+    let subtitle = format!("{}. Less is better.", capitalised(&subject.focus.caption));
+    Some(Chart {
+        legend: target_keys(&limits, Unit::Seconds),
+        ..subject.chart("time", "time", subtitle, body, WHISKERS)
+    })
+}
+
+/// A panel for each kind of node, since counts of different things must not share an axis.
+fn by_node_kind(
+    subject: &Subject,
+    per: &str,
+    figure: fn(&CaseSummary) -> Option<Estimate>,
+) -> Option<Body> {
+    let kinds = subject.by_node_kind(subject.entrants());
+    let panels = kinds.iter().map(|(node, entrants)| {
+        panel(
+            subject,
+            &node_title(node, per),
+            Unit::Count,
+            means(subject, entrants, figure),
+            &[],
+        )
+    });
+    (!kinds.is_empty()).then(|| Body::Rows(panels.collect()))
+}
+
+pub(super) fn nodes(subject: &Subject) -> Option<Chart> {
+    let body = by_node_kind(subject, "", CaseSummary::node_estimate)?;
+    let subtitle = format!("{}. Fewer is better.", capitalised(&subject.focus.caption));
+    Some(subject.chart(
+        "nodes",
+        "nodes",
+        subtitle,
+        body,
+        node_note(subject, &subject.entrants()),
+    ))
+}
+
+pub(super) fn node_rate(subject: &Subject) -> Option<Chart> {
+    let body = by_node_kind(subject, " per second", CaseSummary::nodes_per_second)?;
+    let subtitle = format!(
+        "{}. A higher rate need not be faster: a better search needs fewer nodes.",
+        capitalised(&subject.focus.caption)
+    );
+    Some(subject.chart(
+        "nodes-per-second",
+        "nodes per second",
+        subtitle,
+        body,
+        WHISKERS,
+    ))
+}
+
+pub(super) fn memory(subject: &Subject) -> Option<Chart> {
+    let Subject {
+        benchmark, focus, ..
+    } = subject;
+    benchmark
+        .cases
+        .iter()
+        .find(|case| case.peak_rss_bytes.is_some())?;
+    let figure = |entrant| {
+        let peak = |bytes: fn(&CaseSummary) -> Option<u64>| {
+            benchmark
+                .cases_on(&focus.instances, entrant)
+                .filter_map(bytes)
+                .max()
+        };
+        let heap = peak(|case| case.peak_heap_bytes)
+            .map(|bytes| format!("heap {}", Unit::Bytes.show(bytes as f64)));
+        let remarks: Vec<String> = heap
+            .into_iter()
+            .chain(benchmark.shortfall(entrant, &focus.instances))
+            .collect();
+        (
+            entrant,
+            peak(|case| case.peak_rss_bytes).map(|bytes| Estimate::bare(bytes as f64)),
+            remarks.join(", "),
+        )
+    };
+    let limits = target(subject, |limit| {
+        if let Limit::MaxBytes(bytes) = *limit {
+            Some(bytes as f64)
+        } else {
+            None
+        }
+    });
+    let figures = subject.entrants().into_iter().map(figure).collect();
+    let body = Body::Rows(vec![panel(
+        subject,
+        "Peak resident memory",
+        Unit::Bytes,
+        figures,
+        &limits,
+    )]);
+    let subtitle = format!(
+        "{}. The whole process counts. Less is better.",
+        capitalised(&focus.scope)
+    );
+    let chart = subject.chart(
+        "memory",
+        "peak memory",
+        subtitle,
+        body,
+        "The highest of all samples.",
+    );
+    Some(Chart {
+        legend: target_keys(&limits, Unit::Bytes),
+        ..chart
+    })
+}

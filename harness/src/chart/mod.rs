@@ -1,0 +1,13 @@
+//! Charts: `kinds` decides what to show, `draw` lays it out as SVG, `export` makes PNG and PDF of that.
+
+mod draw;
+mod export;
+mod kinds;
+mod palette;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use draw::{Chart, Size};
+pub(crate) use export::{Format, Picture};
+pub(crate) use kinds::{of_benchmark, of_change, of_runs};
+pub(crate) use palette::Palette;

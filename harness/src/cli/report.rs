@@ -1,0 +1,234 @@
+//! `searchbench report`, and the options that it shares with `run` and `compare`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use searchbench_engines::unknown_word;
+
+use super::exit::Exit;
+use super::output;
+use crate::chart::{Format, Palette, Size};
+use crate::report::{self, HTML_FILE, Options};
+use crate::summary::{Run, Selection, Summary, Trace};
+
+/// The most runs on one chart.
+const MOST_RUNS: usize = 12;
+
+/// Redraw the summary, tables, charts and reports of results folders
+///
+/// Several folders also get a report that shows their runs on the same charts.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  searchbench report results/quick
+  searchbench report results/quick --engines bitboard,simd --title 'Two rungs' --size 1200x700 --out paper
+  searchbench report results/laptop results/server --labels laptop,server")]
+pub(super) struct Args {
+    /// Folders that `searchbench run` wrote
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// Take ratios against this engine, in each benchmark that has it
+    #[arg(long, visible_alias = "baseline", value_name = "ENGINE")]
+    relative_to: Option<String>,
+    /// Write here [default: DIR itself; for the report on several, `comparison` in the last]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    content: ContentArgs,
+}
+
+/// The formats of charts.
+#[derive(clap::Args)]
+pub(super) struct FormatArgs {
+    /// The charts' formats: any of svg, png and pdf, or none
+    #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "svg,png,pdf", value_parser = parse_format)]
+    format: Vec<Choice>,
+}
+
+/// A format, or `none`.
+#[derive(Clone, Copy)]
+struct Choice(Option<Format>);
+
+fn parse_format(word: &str) -> Result<Choice, String> {
+    let word = word.trim().to_lowercase();
+    let format = Format::ALL
+        .into_iter()
+        .find(|format| format.extension() == word);
+    if format.is_none() && word != "none" {
+        return Err(unknown_word(
+            "format",
+            &word,
+            &["svg", "png", "pdf", "none"],
+        ));
+    }
+    Ok(Choice(format))
+}
+
+impl FormatArgs {
+    pub(super) fn options(&self) -> Options {
+        let formats = self.format.iter().filter_map(|choice| choice.0).collect();
+        Options {
+            formats,
+            title: None,
+            size: None,
+        }
+    }
+}
+
+/// What a report shows, and how.
+#[derive(clap::Args)]
+pub(super) struct ContentArgs {
+    /// Show only these engines
+    #[arg(long, value_name = "LIST")]
+    engines: Vec<String>,
+    /// A name for each run [default: the folders' names]
+    #[arg(
+        long,
+        visible_alias = "label",
+        value_name = "LIST",
+        value_delimiter = ','
+    )]
+    labels: Vec<String>,
+    /// Head the report and every chart with this
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// The charts' size in pixels [default: 900 wide and as high as needed; PNG twice that]
+    #[arg(long, value_name = "WIDTHxHEIGHT")]
+    size: Option<Size>,
+    #[command(flatten)]
+    format: FormatArgs,
+}
+
+impl ContentArgs {
+    pub(super) fn options(&self) -> Options {
+        Options {
+            title: self.title.clone(),
+            size: self.size,
+            ..self.format.options()
+        }
+    }
+
+    /// Reads all the folders, so that bad input is refused before anything is written.
+    pub(super) fn read(
+        &self,
+        folders: &[PathBuf],
+        relative_to: Option<String>,
+    ) -> Result<Vec<Run>> {
+        ensure!(
+            folders.len() <= MOST_RUNS,
+            "{} folders are too many for one chart; name at most {MOST_RUNS}",
+            folders.len()
+        );
+        let labels = if self.labels.is_empty() {
+            default_labels(folders)
+        } else {
+            self.labels.clone()
+        };
+        ensure!(
+            labels.len() == folders.len(),
+            "--labels needs one name for each folder: {}, not {}",
+            folders.len(),
+            labels.len()
+        );
+        let selection = Selection {
+            engines: engine_names(&self.engines),
+            relative_to,
+        };
+        let read = |(folder, label): (&PathBuf, String)| {
+            Ok(Run {
+                label,
+                summary: Summary::read(folder, &selection)?,
+            })
+        };
+        let runs: Vec<Run> = folders
+            .iter()
+            .zip(labels)
+            .map(read)
+            .collect::<Result<_>>()?;
+        selection.check(runs.iter().map(|run| &run.summary))?;
+        Ok(runs)
+    }
+}
+
+/// Splits lists at their commas, but for those between parameters, as in `a:x=1,y=2,b`.
+fn engine_names(lists: &[String]) -> Vec<String> {
+    let mut names: Vec<String> = Vec::new();
+    for part in lists.iter().flat_map(|list| list.split(',')).map(str::trim) {
+        match names.last_mut() {
+            Some(name) if name.contains(':') && part.contains('=') && !part.contains(':') => {
+                *name += &format!(",{part}")
+            }
+            _ => names.push(part.to_owned()),
+        }
+    }
+    names
+}
+
+/// The folders' own names, or their paths if two have the same name.
+fn default_labels(folders: &[PathBuf]) -> Vec<String> {
+    let name = |folder: &PathBuf| {
+        Some(
+            folder
+                .canonicalize()
+                .ok()?
+                .file_name()?
+                .to_string_lossy()
+                .into_owned(),
+        )
+    };
+    let names: Option<Vec<String>> = folders.iter().map(name).collect();
+    let distinct =
+        names.filter(|names| (1..names.len()).all(|index| !names[..index].contains(&names[index])));
+    distinct.unwrap_or_else(|| {
+        folders
+            .iter()
+            .map(|folder| folder.display().to_string())
+            .collect()
+    })
+}
+
+pub(super) fn run(args: &Args) -> Result<Exit> {
+    let runs = args.content.read(&args.folders, args.relative_to.clone())?;
+    let palette = Palette::new(runs.iter().map(|run| &run.summary));
+    let options = args.content.options();
+    let redraw = |run: &Run, folder: &Path, out: &Path| {
+        report::write_run(&run.summary, &Trace::read(folder)?, &palette, out, &options)
+    };
+    if let ([run], [folder]) = (&runs[..], &args.folders[..]) {
+        let out = args.out.as_ref().unwrap_or(folder);
+        return conclude(&redraw(run, folder, out)?, out);
+    }
+    if args.out.is_none() {
+        for (run, folder) in runs.iter().zip(&args.folders) {
+            redraw(run, folder, folder)?;
+            output::print(&pointer(folder))?;
+        }
+    }
+    compare(&runs, &args.folders, args.out.as_deref(), &options)
+}
+
+/// Writes and prints the report on several runs.
+pub(super) fn compare(
+    runs: &[Run],
+    folders: &[PathBuf],
+    out: Option<&Path>,
+    options: &Options,
+) -> Result<Exit> {
+    let out = out.map_or_else(
+        || folders[folders.len() - 1].join("comparison"),
+        Path::to_path_buf,
+    );
+    let palette = Palette::new(runs.iter().map(|run| &run.summary));
+    conclude(
+        &report::write_comparison(runs, &palette, &out, options)?,
+        &out,
+    )
+}
+
+fn pointer(out: &Path) -> String {
+    format!("Report: {}\n", out.join(HTML_FILE).display())
+}
+
+fn conclude(text: &str, out: &Path) -> Result<Exit> {
+    output::print(&format!("{text}\n{}", pointer(out)))?;
+    Ok(Exit::Success)
+}
