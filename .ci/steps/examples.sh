@@ -8,7 +8,7 @@ trap 'rm -rf "$results"' EXIT
 cargo build --release --package searchbench --examples
 while read -r command; do
     if [[ $command == *" -- run "* ]]; then
-        command+=" --rounds 2 --out $(mktemp -d -p "$results")"
+        command+=" --rounds 2 --format svg --out $(mktemp -d -p "$results")"
     fi
     echo "$command"
     bash -c "$command" >/dev/null
