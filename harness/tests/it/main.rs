@@ -1,6 +1,7 @@
 //! The `searchbench` command, as users run it.
 
 mod check;
+mod othello;
 mod outside;
 mod ports;
 mod resume;

@@ -22,7 +22,8 @@ pub(super) struct Board {
     /// The squares in the first line's first group.
     group: usize,
     rows: usize,
-    numbered: bool,
+    /// The number in the margin of the first line.
+    number: Option<usize>,
     side: Option<Color>,
     fault: Option<(u64, Malformed)>,
 }
@@ -35,7 +36,7 @@ impl Board {
             width: first.cells.len(),
             group: first.group,
             rows: 0,
-            numbered: first.number.is_some(),
+            number: first.number,
             side: None,
             fault: None,
         }
@@ -48,7 +49,8 @@ impl Board {
             _ => self.cells.len() >= 64 && size_of_board(self.cells.len()).is_some(),
         };
         let fits = !full && row.cells.len() <= self.width + 2;
-        row.cells.is_empty() || (fits && row.number != Some(1))
+        let starts_again = row.number.is_some() && row.number == self.number;
+        row.cells.is_empty() || (fits && !starts_again)
     }
 
     /// Adds a line, and says whether that completes the position.
@@ -63,7 +65,7 @@ impl Board {
         self.cells.extend(&row.cells);
         self.side = row.side.or(self.side);
         // A diagram may name the side in the margin of any row.
-        let rows_to_come = self.numbered && self.rows < self.width && !row.cells.is_empty();
+        let rows_to_come = self.number.is_some() && self.rows < self.width && !row.cells.is_empty();
         let hopeless =
             self.cells.len() > MAX_SIZE * MAX_SIZE || self.fault.is_some() && self.width > MAX_SIZE;
         hopeless || self.side.is_some() && !rows_to_come

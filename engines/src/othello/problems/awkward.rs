@@ -16,7 +16,7 @@ const POSITIONS: &[(&str, &str)] = &[
     ("nobody-can-fill", "XXXXXXXX XXXXXXXX XXOOOXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXX- O"),
     ("no-wrap-round", "-OOOOOOO X------O O------X -------- -------- -------- -------- -------- X"),
     ("eight-directions", "XOOXOOX- OOOOOO-O OXOOOXOO XOO-OOOX OXOOOXOO -OXOXOXO XOOOOXO- O-OXOOOX X"),
-    ("late-pass", "OOOOOOO- OXXXXXX- OXOOXXOO OXOXOXOO OXXOXOOO OXOXXXOO OXXXXX-- OOOOOO-- X"),
+    ("late-pass", "OOOOOO-- -OOXXOOO OXOOXXXX OO-OOXXX OOOOOXXX -OXOXXXX -OOXXXXO -OOOOOXO O"),
     ("ending-6x6", "-XOOO- OXXOX- OXOXXX OOXOXO -OOXX- -XOOO- O"),
     ("start-4x4", "---- -OX- -XO- ---- X"),
     ("start-6x6", "------ ------ --OX-- --XO-- ------ ------ X"),
