@@ -8,10 +8,10 @@ use searchbench_engines::{Cancel, Cancelled, Context, Outcome, Problem};
 const FAST: [&str; 6] = [
     "bitboard",
     "bitboard:portable=on",
+    "batched",
+    "batched:portable=on",
     "simd",
     "simd:portable=on",
-    "sliced",
-    "sliced:portable=on",
 ];
 
 fn run(
@@ -113,7 +113,7 @@ fn trees_that_split_into_tasks_count_alike_on_any_number_of_threads() {
 
 #[test]
 fn a_count_without_end_stops_when_it_is_cancelled() {
-    for engine in ["naive", "bitboard", "simd", "sliced"] {
+    for engine in ["naive", "bitboard", "batched", "simd"] {
         let cancel = Cancel::default();
         let context = Context::new(2).unwrap().with_cancel(cancel.clone());
         std::thread::spawn(move || {
@@ -136,7 +136,7 @@ fn a_large_board_goes_to_the_array_engine() {
     let instance = PerftInstance::new(Position::start(10).unwrap(), 3);
     let context = Context::new(1).unwrap();
     let refusal = Perft::ladder()
-        .select("simd")
+        .select("batched")
         .unwrap()
         .prepare(&instance, &context)
         .err();

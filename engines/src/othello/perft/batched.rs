@@ -1,100 +1,94 @@
-//! The tree, walked a batch of boards at a time.
-//!
-//! Recursion on one board mispredicts a branch at the end of every list of moves. Here each ply has a
-//! stack. A batch from its top plays one move on each board, four boards a vector; the children go on
-//! the next ply's stack, and the parents with moves left are packed back onto their own. The walk goes
-//! down a ply whenever a batch waits there, so memory stays small and no branch depends on a board,
-//! but for the rare one that has no move.
+//! Perft with four boards a vector, down to the last ply.
 
+use super::bitboard::Tree;
 use super::lanes::{ALL_LANES, Lanes, Vectors};
+use super::parallel;
 use super::rules::{Boards, Rules};
-use super::stack::{BATCH, Sink, Stack};
-use crate::othello::bitboard::Bits;
-use crate::{Cancel, Cancelled, Tally};
+use super::stack::{Sink, Stack};
+use super::walk::Fringe;
+use crate::cpu::{PORTABLE, dispatch};
+use crate::othello::{Perft, PerftInstance};
+use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
 
-/// How many plies a [`Fringe`] counts.
-pub(super) const FRINGE_PLIES: u32 = 2;
+pub(super) struct Batched;
 
-/// A way to count the last two plies, where nearly all the work is.
-pub(super) trait Fringe<V: Vectors> {
-    fn new(rules: Rules<V>) -> Self;
+impl Engine<Perft> for Batched {
+    type Prepared = Tree;
 
-    /// Takes at least one move off `stack`, and counts what is below it now or by `finish`.
-    fn advance(&mut self, stack: &mut Stack, tally: &mut Tally);
-
-    /// Counts whatever was put off.
-    fn finish(&mut self, _tally: &mut Tally) {}
-}
-
-/// One thread's stacks.
-pub(super) struct Walk<V, F> {
-    rules: Rules<V>,
-    stacks: Vec<Stack>,
-    fringe: F,
-    tally: Tally,
-}
-
-impl<V: Vectors, F: Fringe<V>> Walk<V, F> {
-    /// A walk for trees of `depth`, which is at least [`FRINGE_PLIES`].
-    pub(super) fn new(rules: Rules<V>, depth: u32) -> Self {
-        Self {
-            rules,
-            stacks: vec![Stack::EMPTY; (depth - FRINGE_PLIES) as usize + 1],
-            fringe: F::new(rules),
-            tally: Tally::default(),
-        }
+    fn describe(&self) -> Description {
+        Description::new(
+            "batched",
+            "boards batched by ply, four a vector, on every thread",
+        )
+        .builds_on("bitboard")
+        .parameter(PORTABLE)
+        .parallel()
     }
 
-    /// Counts the tree under `root`.
-    pub(super) fn count(&mut self, root: Bits, cancel: &Cancel) -> Result<Tally, Cancelled> {
-        let moves = |bits| self.rules.isa.moves(bits) & self.rules.board;
-        if moves(root) | moves(root.passed()) == 0 {
-            return Ok(Tally { count: 1, nodes: 1 });
-        }
-        self.tally = Tally { count: 0, nodes: 1 };
-        self.stacks[0].push(root, moves(root));
-        for ply in 0..self.stacks.len() {
-            self.work(ply, 1, cancel)?;
-        }
-        self.fringe.finish(&mut self.tally);
-        Ok(self.tally)
+    fn prepare(
+        &self,
+        instance: &PerftInstance,
+        parameters: &Parameters,
+        _: &Context,
+    ) -> Result<Tree, Refusal> {
+        Tree::new(instance, parameters)
     }
 
-    /// Works on a ply for as long as `least` boards wait there.
-    fn work(&mut self, ply: usize, least: usize, cancel: &Cancel) -> Result<(), Cancelled> {
-        while self.stacks[ply].len() >= least {
-            cancel.check()?;
-            if let [stack, next, ..] = &mut self.stacks[ply..] {
-                self.tally += expand(self.rules, stack, next);
-                self.work(ply + 1, BATCH, cancel)?;
-            } else {
-                self.fringe.advance(&mut self.stacks[ply], &mut self.tally);
-            }
-        }
-        Ok(())
+    fn solve(&self, tree: &mut Tree, context: &Context) -> Result<Outcome<()>, Cancelled> {
+        dispatch!(tree.backend, |isa| parallel::count::<_, InLanes<_>>(
+            isa, tree, context
+        ))
+        .map(Outcome::from)
     }
 }
 
-/// Moves a batch of children onto `next`. Those that are finished games are leaves instead.
-fn expand<V: Vectors>(rules: Rules<V>, stack: &mut Stack, next: &mut Stack) -> Tally {
-    let before = next.len();
-    let children = rules.isa.enter(
-        #[inline(always)]
-        || stack.expand(rules, next),
-    );
-    Tally {
-        count: (children - (next.len() - before)) as _,
-        nodes: children as u64,
+/// Counts the moves of each child while it is still in its vector.
+struct InLanes<V>(Rules<V>);
+
+impl<V: Vectors> Fringe<V> for InLanes<V> {
+    fn new(rules: Rules<V>) -> Self {
+        Self(rules)
+    }
+
+    fn advance(&mut self, stack: &mut Stack, tally: &mut Tally) {
+        let rules = self.0;
+        *tally += rules.isa.enter(
+            #[inline(always)]
+            || {
+                let mut leaves = Leaves {
+                    moves: rules.isa.splat(0),
+                    with_moves: 0,
+                    unfinished: 0,
+                };
+                let children = stack.expand(rules, &mut leaves) as u64;
+                let (moves, passes) = (leaves.moves.total(), leaves.unfinished - leaves.with_moves);
+                Tally {
+                    count: (moves + children - leaves.with_moves).into(),
+                    nodes: children + moves + passes,
+                }
+            },
+        );
     }
 }
 
-impl<V: Vectors> Sink<V> for Stack {
+/// Running totals over the children of a batch.
+struct Leaves<L> {
+    moves: L,
+    with_moves: u64,
+    unfinished: u64,
+}
+
+impl<V: Vectors> Sink<V> for Leaves<V::Lanes> {
     #[inline(always)]
     fn take(&mut self, rules: Rules<V>, children: Boards<V::Lanes>) {
-        if children.moves.nonzero_lanes() == ALL_LANES {
-            self.push_all(children);
+        self.moves = self.moves + children.moves.count_ones();
+        let with_moves = children.moves.nonzero_lanes();
+        let unfinished = if with_moves == ALL_LANES {
+            ALL_LANES
         } else {
-            self.push_lanes(children, rules.unfinished(children));
-        }
+            rules.unfinished(children)
+        };
+        self.with_moves += u64::from(with_moves.count_ones());
+        self.unfinished += u64::from(unfinished.count_ones());
     }
 }

@@ -11,8 +11,9 @@ mod parallel;
 mod planes;
 mod rules;
 mod simd;
-mod sliced;
+mod slice;
 mod stack;
+mod walk;
 
 use super::Perft;
 use crate::Ladder;
@@ -23,7 +24,7 @@ impl Perft {
         Ladder::new()
             .with(naive::Naive)
             .with(bitboard::Bitboard)
+            .with(batched::Batched)
             .with(simd::Simd)
-            .with(sliced::Sliced)
     }
 }

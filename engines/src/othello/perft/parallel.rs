@@ -1,9 +1,9 @@
 //! The top of the tree, cut into numbered tasks for the batched engines.
 
-use super::batched::{FRINGE_PLIES, Fringe, Walk};
 use super::bitboard::Tree;
 use super::lanes::Vectors;
 use super::rules::Rules;
+use super::walk::{FRINGE_PLIES, Fringe, Walk};
 use crate::othello::bitboard::{Bits, Ones};
 use crate::{Cancelled, Context, Tally, tasks};
 

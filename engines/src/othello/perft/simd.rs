@@ -1,11 +1,17 @@
-//! Perft with four boards a vector, down to the last ply.
+//! Perft with the last two plies bit-sliced.
+//!
+//! On [planes](super::planes) a move costs far fewer operations than it does in lanes, but
+//! all 256 boards must go in step, and none can be packed away when its moves run out. So boards two
+//! plies from the end wait in a bin for their number of moves. A full bin is transposed once; then
+//! each round plays the next move on every board and adds up the replies.
 
-use super::batched::Fringe;
 use super::bitboard::Tree;
-use super::lanes::{ALL_LANES, Lanes, Vectors};
+use super::lanes::Vectors;
 use super::parallel;
-use super::rules::{Boards, Rules};
-use super::stack::{Sink, Stack};
+use super::rules::Rules;
+use super::slice::{Bin, Slice};
+use super::stack::Stack;
+use super::walk::Fringe;
 use crate::cpu::{PORTABLE, dispatch};
 use crate::othello::{Perft, PerftInstance};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
@@ -18,9 +24,9 @@ impl Engine<Perft> for Simd {
     fn describe(&self) -> Description {
         Description::new(
             "simd",
-            "boards batched by ply, four a vector, on every thread",
+            "the last two plies bit-sliced: a vector holds one square of 256 boards",
         )
-        .builds_on("bitboard")
+        .builds_on("batched")
         .parameter(PORTABLE)
         .parallel()
     }
@@ -35,60 +41,56 @@ impl Engine<Perft> for Simd {
     }
 
     fn solve(&self, tree: &mut Tree, context: &Context) -> Result<Outcome<()>, Cancelled> {
-        dispatch!(tree.backend, |isa| parallel::count::<_, InLanes<_>>(
+        dispatch!(tree.backend, |isa| parallel::count::<_, Bins<_>>(
             isa, tree, context
         ))
         .map(Outcome::from)
     }
 }
 
-/// Counts the moves of each child while it is still in its vector.
-struct InLanes<V>(Rules<V>);
+/// Boards with more moves than there are bins share the last, and some rounds there are not full.
+const BINS: usize = 24;
 
-impl<V: Vectors> Fringe<V> for InLanes<V> {
+/// Boards by their number of moves.
+struct Bins<V: Vectors> {
+    isa: V,
+    bins: Vec<Bin>,
+    slice: Box<Slice<V>>,
+}
+
+impl<V: Vectors> Fringe<V> for Bins<V> {
     fn new(rules: Rules<V>) -> Self {
-        Self(rules)
+        Self {
+            isa: rules.isa,
+            bins: vec![Bin::EMPTY; BINS],
+            slice: Box::new(Slice::new(rules)),
+        }
     }
 
     fn advance(&mut self, stack: &mut Stack, tally: &mut Tally) {
-        let rules = self.0;
-        *tally += rules.isa.enter(
+        self.isa.enter(
             #[inline(always)]
             || {
-                let mut leaves = Leaves {
-                    moves: rules.isa.splat(0),
-                    with_moves: 0,
-                    unfinished: 0,
-                };
-                let children = stack.expand(rules, &mut leaves) as u64;
-                let (moves, passes) = (leaves.moves.total(), leaves.unfinished - leaves.with_moves);
-                Tally {
-                    count: (moves + children - leaves.with_moves).into(),
-                    nodes: children + moves + passes,
+                while let Some((bits, moves)) = stack.pop() {
+                    let bin = &mut self.bins[(moves.count_ones() as usize).min(BINS - 1)];
+                    if bin.push(bits) {
+                        *tally += self.slice.count(bin);
+                    }
                 }
             },
         );
     }
-}
 
-/// Running totals over the children of a batch.
-struct Leaves<L> {
-    moves: L,
-    with_moves: u64,
-    unfinished: u64,
-}
-
-impl<V: Vectors> Sink<V> for Leaves<V::Lanes> {
-    #[inline(always)]
-    fn take(&mut self, rules: Rules<V>, children: Boards<V::Lanes>) {
-        self.moves = self.moves + children.moves.count_ones();
-        let with_moves = children.moves.nonzero_lanes();
-        let unfinished = if with_moves == ALL_LANES {
-            ALL_LANES
-        } else {
-            rules.unfinished(children)
-        };
-        self.with_moves += u64::from(with_moves.count_ones());
-        self.unfinished += u64::from(unfinished.count_ones());
+    /// Pours the bins together in order, so that boards still meet others with about as many moves.
+    fn finish(&mut self, tally: &mut Tally) {
+        let mut mixed = Bin::EMPTY;
+        for bin in self.bins.iter_mut().rev() {
+            for bits in bin.drain() {
+                if mixed.push(bits) {
+                    *tally += self.slice.count(&mut mixed);
+                }
+            }
+        }
+        *tally += self.slice.count(&mut mixed);
     }
 }

@@ -91,7 +91,7 @@ impl Problem for Perft {
         Some(if instance.position.size() > 8 {
             "naive"
         } else {
-            "sliced"
+            "simd"
         })
     }
 

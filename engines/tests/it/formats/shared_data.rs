@@ -94,8 +94,8 @@ fn perft_matches_the_published_counts() {
         for (engine, most) in [
             ("naive", 4e6),
             ("bitboard", 3e8),
-            ("simd", 3e8),
-            ("sliced", 2e9),
+            ("batched", 3e8),
+            ("simd", 2e9),
         ] {
             if leaves as f64 <= most {
                 let mut job = Perft::ladder()

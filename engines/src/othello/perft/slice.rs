@@ -1,72 +1,21 @@
-//! Perft with the last two plies bit-sliced.
-//!
-//! On [planes](super::planes) a move costs about a fifth of the operations that it does in lanes, but
-//! all 256 boards must go in step, and none can be packed away when its moves run out. So boards two
-//! plies from the end wait in a bin for their number of moves. A full bin is transposed once; then
-//! each round plays the next move on every board and adds up the replies.
+//! The two plies under 256 boards, counted on planes.
 
-use super::batched::Fringe;
-use super::bitboard::Tree;
 use super::lanes::{LANES, Lanes, Vectors};
-use super::parallel;
 use super::planes::{self, Anchored, BLOCKS, BOARDS, Planes};
 use super::rules::Rules;
-use super::stack::Stack;
-use crate::cpu::{PORTABLE, dispatch};
+use crate::Tally;
 use crate::othello::bitboard::Bits;
-use crate::othello::{Perft, PerftInstance};
-use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
 
-pub(super) struct Sliced;
-
-impl Engine<Perft> for Sliced {
-    type Prepared = Tree;
-
-    fn describe(&self) -> Description {
-        Description::new(
-            "sliced",
-            "the last two plies bit-sliced: a vector holds one square of 256 boards",
-        )
-        .builds_on("simd")
-        .parameter(PORTABLE)
-        .parallel()
-    }
-
-    fn prepare(
-        &self,
-        instance: &PerftInstance,
-        parameters: &Parameters,
-        _: &Context,
-    ) -> Result<Tree, Refusal> {
-        Tree::new(instance, parameters)
-    }
-
-    fn solve(&self, tree: &mut Tree, context: &Context) -> Result<Outcome<()>, Cancelled> {
-        dispatch!(tree.backend, |isa| parallel::count::<_, Bins<_>>(
-            isa, tree, context
-        ))
-        .map(Outcome::from)
-    }
-}
-
-/// Boards with more moves than there are bins share the last, and some rounds there are not full.
-const BINS: usize = 24;
-
-/// Boards by their number of moves.
-struct Bins<V: Vectors> {
-    bins: Vec<Bin>,
-    slice: Box<Slice<V>>,
-}
-
+/// Boards that wait to be counted together.
 #[derive(Clone)]
-struct Bin {
+pub(super) struct Bin {
     player: [u64; BOARDS],
     opponent: [u64; BOARDS],
     len: usize,
 }
 
 impl Bin {
-    const EMPTY: Self = Self {
+    pub(super) const EMPTY: Self = Self {
         player: [0; BOARDS],
         opponent: [0; BOARDS],
         len: 0,
@@ -74,58 +23,25 @@ impl Bin {
 
     /// Adds a board, and says whether the bin is now full.
     #[inline(always)]
-    fn push(&mut self, bits: Bits) -> bool {
+    pub(super) fn push(&mut self, bits: Bits) -> bool {
         (self.player[self.len], self.opponent[self.len]) = (bits.player, bits.opponent);
         self.len += 1;
         self.len == BOARDS
     }
-}
 
-impl<V: Vectors> Fringe<V> for Bins<V> {
-    fn new(rules: Rules<V>) -> Self {
-        Self {
-            bins: vec![Bin::EMPTY; BINS],
-            slice: Box::new(Slice::new(rules)),
-        }
-    }
-
-    fn advance(&mut self, stack: &mut Stack, tally: &mut Tally) {
-        self.slice.rules.isa.enter(
-            #[inline(always)]
-            || {
-                while let Some((bits, moves)) = stack.pop() {
-                    let bin = &mut self.bins[(moves.count_ones() as usize).min(BINS - 1)];
-                    if bin.push(bits) {
-                        *tally += self.slice.count(bin);
-                    }
-                }
-            },
-        );
-    }
-
-    /// Pours the bins together in order, so that boards still meet others with about as many moves.
-    fn finish(&mut self, tally: &mut Tally) {
-        let mut mixed = Bin::EMPTY;
-        for bin in self.bins.iter_mut().rev() {
-            for index in 0..std::mem::take(&mut bin.len) {
-                if mixed.push(Bits {
-                    player: bin.player[index],
-                    opponent: bin.opponent[index],
-                }) {
-                    *tally += self.slice.count(&mut mixed);
-                }
-            }
-        }
-        if mixed.len > 0 {
-            mixed.player[mixed.len..].fill(0);
-            mixed.opponent[mixed.len..].fill(0);
-            *tally += self.slice.count(&mut mixed);
-        }
+    /// Empties the bin.
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Bits> {
+        let boards = self
+            .player
+            .iter()
+            .zip(&self.opponent)
+            .take(std::mem::take(&mut self.len));
+        boards.map(|(&player, &opponent)| Bits { player, opponent })
     }
 }
 
 /// The planes of a bin's boards, and of one child of each.
-struct Slice<V: Vectors> {
+pub(super) struct Slice<V: Vectors> {
     rules: Rules<V>,
     player: Planes<V::Lanes>,
     /// The squares that hold a disc, or are off a smaller board.
@@ -141,7 +57,7 @@ struct Slice<V: Vectors> {
 }
 
 impl<V: Vectors> Slice<V> {
-    fn new(rules: Rules<V>) -> Self {
+    pub(super) fn new(rules: Rules<V>) -> Self {
         let blank = [rules.isa.splat(0); 64];
         Self {
             rules,
@@ -157,10 +73,12 @@ impl<V: Vectors> Slice<V> {
         }
     }
 
-    /// Counts the two plies under the boards of `bin`, and empties it. Places in it that hold no
-    /// board must be zero.
+    /// Counts the two plies under the boards of `bin`, and empties it.
     #[inline(never)]
-    fn count(&mut self, bin: &mut Bin) -> Tally {
+    pub(super) fn count(&mut self, bin: &mut Bin) -> Tally {
+        if bin.len == 0 {
+            return Tally::default();
+        }
         self.rules.isa.enter(
             #[inline(always)]
             || {
@@ -185,6 +103,8 @@ impl<V: Vectors> Slice<V> {
     #[inline(always)]
     fn load(&mut self, bin: &mut Bin) -> V::Lanes {
         let isa = self.rules.isa;
+        bin.player[bin.len..].fill(0);
+        bin.opponent[bin.len..].fill(0);
         bin.len = 0;
         let masks = BLOCKS.map(|mask| isa.splat(mask));
         for (planes, words) in [
