@@ -117,7 +117,12 @@ impl<V: Vectors> Slice<V> {
             planes::transpose(planes, &masks);
         }
         planes::find_anchored(&self.player, &self.opponent, &mut self.anchored);
-        planes::add_run_ends(&self.player, &self.opponent, &mut self.untried);
+        add_run_ends(
+            self.rules.isa,
+            &self.player,
+            &self.opponent,
+            &mut self.untried,
+        );
         let mut boards = isa.splat(0);
         for square in 0..64 {
             let discs = self.player[square] | self.opponent[square];
@@ -155,7 +160,7 @@ impl<V: Vectors> Slice<V> {
     #[inline(always)]
     fn count_replies(&mut self, live: V::Lanes) -> Tally {
         self.ends = [self.rules.isa.splat(0); 64];
-        planes::add_run_ends(&self.replier, &self.mover, &mut self.ends);
+        add_run_ends(self.rules.isa, &self.replier, &self.mover, &mut self.ends);
         let (mut replies, mut stuck) = (self.rules.isa.splat(0), live);
         for (weight, digit) in (0..).zip(self.moves_in_binary()) {
             replies = replies + ((digit & live).count_ones() << weight);
@@ -179,7 +184,7 @@ impl<V: Vectors> Slice<V> {
         self.rules.isa.enter(
             #[inline(always)]
             || {
-                planes::add_run_ends(&self.mover, &self.replier, &mut self.ends);
+                add_run_ends(self.rules.isa, &self.mover, &self.replier, &mut self.ends);
                 let mut over = stuck;
                 for square in 0..64 {
                     over = over.without(self.moves_at(square));
@@ -219,6 +224,20 @@ impl<V: Vectors> Slice<V> {
         }
         digits
     }
+}
+
+/// One copy of this long, straight code serves all callers, and stays in the instruction cache.
+#[inline(never)]
+fn add_run_ends<V: Vectors>(
+    isa: V,
+    player: &Planes<V::Lanes>,
+    opponent: &Planes<V::Lanes>,
+    ends: &mut Planes<V::Lanes>,
+) {
+    isa.enter(
+        #[inline(always)]
+        || planes::add_run_ends(player, opponent, ends),
+    );
 }
 
 /// A full adder: adds two bits to `digit`, and returns the carry.
