@@ -75,7 +75,9 @@ impl<'a> Row<'a> {
     fn read_rest(&mut self, rest: &'a str) {
         let (word, after) = split_word(rest);
         if rest.is_empty() || self.side.is_some() && is_turn_phrase(rest) {
-        } else if self.number.is_some() && word.parse().ok() == self.number {
+            return;
+        }
+        if self.number.is_some() && word.parse().ok() == self.number {
             self.side = side_in(after);
         } else if self.side.is_some() || word.contains(':') && side_in(rest).is_none() {
             self.rest = rest;
@@ -173,10 +175,10 @@ pub(super) fn looks_like_squares(line: &str) -> bool {
         || letters.len() >= 3 && strays <= letters.len() / 6
 }
 
-/// Whether a line is the column letters or the frame of a diagram, or underlines a title.
+/// Whether a line is the column letters or the frame of a diagram, or underlines or fences text.
 pub(super) fn is_decoration(line: &str) -> bool {
     let letters = || line.chars().filter(|&letter| !is_gap(letter));
-    let is_frame = |letter| matches!(letter, '+' | '=' | '_' | '─'..='╿');
+    let is_frame = |letter| matches!(letter, '+' | '=' | '_' | '`' | '─'..='╿');
     let columns = letters()
         .zip('a'..)
         .take_while(|(letter, column)| letter.eq_ignore_ascii_case(column));

@@ -1,18 +1,13 @@
 //! Spreadsheets: a header that names a `moves` or a `position` column, then a record a row.
 
-use super::Malformed;
+use super::{Malformed, Place, Record, Replay};
+use crate::othello::Position;
 
 /// Which columns hold the record.
 pub(super) struct Table {
     delimiter: char,
     moves: Option<usize>,
     position: Option<usize>,
-}
-
-/// The cells of a row that are not empty.
-pub(super) struct Cells<'a> {
-    pub(super) moves: Option<&'a str>,
-    pub(super) position: Option<&'a str>,
 }
 
 impl Table {
@@ -40,15 +35,34 @@ impl Table {
         line.contains(self.delimiter)
     }
 
-    pub(super) fn row<'a>(&self, line: &'a str) -> Result<Cells<'a>, Malformed> {
+    /// The row's game from `start`, or else its position.
+    pub(super) fn record(
+        &self,
+        line: &str,
+        place: Place,
+        start: Position,
+    ) -> Result<Record, Malformed> {
         let cell = |column: Option<usize>| {
             cells(line, self.delimiter)
                 .nth(column?)
                 .filter(|cell| !cell.is_empty())
         };
-        match (cell(self.moves), cell(self.position)) {
+        let game = cell(self.moves).map(|moves| Replay::parse(start, moves));
+        let given = cell(self.position).map(str::parse::<Record>);
+        match (game.transpose()?, given.transpose()?) {
+            (Some(game), Some(given)) if game.position() != given.position() => {
+                let end = game.position();
+                Err(Malformed(format!(
+                    "the moves lead to {end}, not to the row's position"
+                )))
+            }
+            (Some(game), _) => Ok(Record::of_game(place, game)),
+            (None, Some(given)) => Ok(Record::of_position(
+                place,
+                *given.position(),
+                given.scores().to_vec(),
+            )),
             (None, None) => Err(Malformed::new("the row has neither moves nor a position")),
-            (moves, position) => Ok(Cells { moves, position }),
         }
     }
 }

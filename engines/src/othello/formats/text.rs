@@ -58,8 +58,8 @@ impl Text {
         let content = without_comment(line).trim_matches(is_gap);
         if content.is_empty() || is_tag(content) {
             self.games.blank_line();
-        } else if !self.push_table_row(number, line) {
-            self.push_content(number, content);
+        } else if !self.push_table_row(number, line) && !self.push_content(number, content) {
+            self.push_prose(number, without_comment(line));
         }
     }
 
@@ -69,19 +69,22 @@ impl Text {
         self.ready.extend(self.ggf.close());
     }
 
-    fn push_content(&mut self, number: u64, line: &str) {
+    /// Reads the line as squares or as moves, if it is meant as either.
+    fn push_content(&mut self, number: u64, line: &str) -> bool {
         if is_decoration(line) || self.underlines_title(line) {
-        } else if looks_like_squares(line)
-            || self.board.is_some() && Row::parse(line).side.is_some()
-        {
+            return true;
+        }
+        let names_side = || self.board.is_some() && Row::parse(line).side.is_some();
+        if looks_like_squares(line) || names_side() {
             self.push_row(number, Row::parse(line));
         } else if looks_like_moves(line, self.start.size()) {
             self.close_board("");
             self.titles_left = 0;
             self.games.push(number, line, &mut self.ready);
         } else {
-            self.push_prose(number, line);
+            return false;
         }
+        true
     }
 
     /// Whether the line is a rule of dashes that cannot be the empty start of a board.
@@ -128,30 +131,7 @@ impl Text {
             return false;
         }
         let place = Place::Line(number);
-        let record = table.row(line).and_then(|cells| {
-            let game = cells
-                .moves
-                .map(|moves| Replay::parse(self.start, moves))
-                .transpose()?;
-            let position = cells.position.map(str::parse::<Record>).transpose()?;
-            match (game, position) {
-                (Some(game), Some(given)) if game.position() != given.position() => {
-                    Err(Malformed(format!(
-                        "the moves lead to {}, not to the row's position",
-                        game.position()
-                    )))
-                }
-                (None, Some(given)) => Ok(Record::of_position(
-                    place,
-                    *given.position(),
-                    given.scores().to_vec(),
-                )),
-                (game, _) => Ok(Record::of_game(
-                    place,
-                    game.unwrap_or(Replay::new(self.start)),
-                )),
-            }
-        });
+        let record = table.record(line, place, self.start);
         self.begin_record();
         self.ready
             .push_back(record.map_err(|cause| cause.at(place)));

@@ -13,7 +13,7 @@ const POSITIONS: &[(&str, &str)] = &[
     ("wipe-out-in-one", "XO-- ---- ---- ---- X"),
     ("passes-in-a-row", "XO-X ---O O--- X-OX O"),
     ("last-square", "XOOOOOOO OOXXXXXO OXOXXXXO OXXOXXXO OXXXOXXO OXXXXOXO OXXXXXOO XOOOOOO- X"),
-    ("nobody-can-fill", "XXXXXXXX XXXXXXXX XXOOOXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXX- O"),
+    ("nobody-can-fill", "XXXXXXXX XXXXXXXX XXXOOXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXXX XXXXXXX- O"),
     ("no-wrap-round", "-OOOOOOO X------O O------X -------- -------- -------- -------- -------- X"),
     ("eight-directions", "XOOXOOX- OOOOOO-O OXOOOXOO XOO-OOOX OXOOOXOO -OXOXOXO XOOOOXO- O-OXOOOX X"),
     ("late-pass", "OOOOOO-- -OOXXOOO OXOOXXXX OO-OOXXX OOOOOXXX -OXOXXXX -OOXXXXO -OOOOOXO O"),

@@ -19,6 +19,8 @@ fn a_transcript_reads_however_it_is_punctuated() {
         "The Tiger\n1. f5 d6\n\n2. c3 d3\n\n3. c4\n",
         "f5\nd6\nc3\nd3\nc4\n",
         "[Event \"Club night\"]\n[Result \"*\"]\n1. F5 D6\n2. C3 D3\n3. C4\n",
+        "```\nf5d6c3d3c4\n```",
+        "\"name\"\t\"moves\"\n\"tiger\"\t\"f5d6c3d3c4\"",
         "name,moves\ntiger,\"f5,d6,c3,d3,c4\"",
     ] {
         check(text, &[&after("f5 d6 c3 d3 c4")]);
