@@ -45,7 +45,7 @@ impl OldBinary {
         let path = Path::new(".").join(given);
         let engines = ask(&path, &["list", "--json"]).with_context(|| {
             format!(
-                "--against needs a build of searchbench, and {} is none",
+                "--against needs a build of searchbench, and cannot use {}",
                 given.display()
             )
         })?;

@@ -75,7 +75,7 @@ fn every_port_gives_the_answers_and_nodes_of_naive() {
     fs::write(&suite, awkward_suite(&shipped)).unwrap();
     let workspace = Workspace::new("");
     let output = workspace
-        .command("run --out out")
+        .command("run --out out --format none")
         .arg(suite.path())
         .output();
     Ended::from(output.unwrap()).expect(0);

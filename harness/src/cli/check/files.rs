@@ -43,9 +43,9 @@ pub(super) fn read_baseline(args: &Args) -> Result<Option<Baseline>> {
         return Ok(Some(Baseline::default()));
     }
     match (path.exists(), &args.baseline) {
-        (true, _) => parse_file(&path).map(Some).with_context(|| {
-            format!("cannot use the baseline {shown} (to start afresh, remove it)")
-        }),
+        (true, _) => parse_file(&path)
+            .map(Some)
+            .with_context(|| format!("cannot use the baseline {shown}")),
         (false, Some(_)) => bail!("there is no baseline {shown}; --update-baseline writes one"),
         (false, None) => Ok(None),
     }
