@@ -220,5 +220,5 @@ fn the_awkward_cases_are_what_their_labels_say() {
             .play("d4".parse().unwrap())
             .unwrap()
             .count(centre.side().opponent());
-    assert_eq!(flipped, 17);
+    assert_eq!(flipped, 19);
 }
