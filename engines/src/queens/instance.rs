@@ -10,6 +10,9 @@ use crate::BadInstance;
 /// The largest board: a row must fit a 32-bit mask.
 pub const MAX_N: u32 = 32;
 
+/// The largest board that is joined from quarters: the diagonals that its halves share must fit a word.
+pub(super) const LARGEST_JOINED: u32 = 25;
+
 /// A board to fill with queens. Those already on it do not attack each other.
 ///
 /// A suite writes it as a size, or as in `{ n = 12, place = ["a1", "c2"] }`.
@@ -60,6 +63,11 @@ impl QueensInstance {
     /// The fixed queens, row by row.
     pub fn placed(&self) -> &[Square] {
         &self.placed
+    }
+
+    /// Whether the board has four quarters that are alike, and small enough to be joined.
+    pub(super) fn can_be_joined(&self) -> bool {
+        (2..=LARGEST_JOINED).contains(&self.n) && self.placed.is_empty()
     }
 
     /// For each row, a mask of the columns that the fixed queens leave open to its queen.

@@ -46,4 +46,13 @@ impl Queens {
             .with(simd::Simd)
             .with(quadrant::Quadrant)
     }
+
+    /// About the most bytes that the engine named `engine` holds for `instance` on `threads`
+    /// threads, or 0 if it keeps no table.
+    pub fn memory(engine: &str, instance: &QueensInstance, threads: usize) -> u64 {
+        match engine {
+            quadrant::NAME => quadrant::memory(instance, threads),
+            _ => 0,
+        }
+    }
 }

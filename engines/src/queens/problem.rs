@@ -1,7 +1,7 @@
 //! N-Queens as a [`Problem`].
 
 use super::instance::QueensInstance;
-use super::{known, quadrant};
+use super::known;
 use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
 
 /// Counts the ways to fill a board with queens that do not attack each other.
@@ -13,15 +13,6 @@ impl Queens {
     pub fn case(instance: QueensInstance) -> Case<QueensInstance> {
         let known = known::solutions(instance.n()).filter(|_| instance.placed().is_empty());
         Case::new(instance.to_string(), instance).known(known)
-    }
-
-    /// About the most bytes that the engine named `engine` holds for `instance` on `threads`
-    /// threads, or 0 if it keeps no table.
-    pub fn memory(engine: &str, instance: &QueensInstance, threads: usize) -> u64 {
-        match engine {
-            quadrant::NAME => quadrant::memory(instance, threads),
-            _ => 0,
-        }
     }
 }
 
@@ -72,10 +63,10 @@ impl Problem for Queens {
     /// the next even one.
     fn default_engine(instance: &QueensInstance) -> Option<&'static str> {
         let n = instance.n();
-        let join_wins = quadrant::can_join(instance) && (n.is_multiple_of(2) || n >= 17);
+        let join_wins = instance.can_be_joined() && (n.is_multiple_of(2) || n >= 17);
         Some(match n {
             ..=9 => "bitboard",
-            _ if join_wins => quadrant::NAME,
+            _ if join_wins => "quadrant",
             _ => "simd",
         })
     }

@@ -4,6 +4,7 @@ mod check;
 mod othello;
 mod outside;
 mod ports;
+mod queens;
 mod resume;
 mod run;
 mod suite_files;

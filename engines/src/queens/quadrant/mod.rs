@@ -40,16 +40,13 @@ mod worker;
 use self::kernel::Kernel;
 use self::quarters::Quarters;
 use self::worker::Worker;
-use super::instance::QueensInstance;
+use super::instance::{LARGEST_JOINED, QueensInstance};
 use super::problem::Queens;
 use super::simd;
 use crate::cpu::{Backend, PORTABLE, dispatch};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally, tasks};
 
 pub(super) const NAME: &str = "quadrant";
-
-/// The diagonals of a larger board do not fit a [key](diagonals::Key).
-const LARGEST: u32 = 25;
 
 pub(super) struct Quadrant;
 
@@ -73,9 +70,9 @@ impl Engine<Queens> for Quadrant {
         parameters: &Parameters,
         _: &Context,
     ) -> Result<Self::Prepared, Refusal> {
-        if instance.n() > LARGEST && instance.placed().is_empty() {
+        if instance.n() > LARGEST_JOINED && instance.placed().is_empty() {
             let reason = format!(
-                "N={} is above its limit of {LARGEST}; use simd",
+                "N={} is above its limit of {LARGEST_JOINED}; use simd",
                 instance.n()
             );
             return Err(Refusal::new(reason));
@@ -89,7 +86,8 @@ impl Engine<Queens> for Quadrant {
         (instance, backend): &mut Self::Prepared,
         context: &Context,
     ) -> Result<Outcome<()>, Cancelled> {
-        if !can_join(instance) {
+        // Fixed queens make the quarters unlike, and a board below 2 has none.
+        if !instance.can_be_joined() {
             return simd::count(instance, *backend, context).map(Outcome::from);
         }
         let n = instance.n();
@@ -103,14 +101,9 @@ impl Engine<Queens> for Quadrant {
     }
 }
 
-/// Whether the board has four quarters that are alike. If not, the engine searches as `simd` does.
-pub(super) fn can_join(instance: &QueensInstance) -> bool {
-    (2..=LARGEST).contains(&instance.n()) && instance.placed().is_empty()
-}
-
 /// About the most bytes that the engine holds for `instance` on `threads` threads.
 pub(super) fn memory(instance: &QueensInstance, threads: usize) -> u64 {
-    if can_join(instance) {
+    if instance.can_be_joined() {
         memory::bytes(instance.n(), threads)
     } else {
         0

@@ -7,6 +7,7 @@ use super::diagonals::{Key, Layout, key_bytes};
 use super::join::Join;
 use crate::Cancel;
 use crate::cpu::{Backend, dispatch};
+use crate::queens::instance::LARGEST_JOINED;
 
 /// A key with a few queens, anywhere in a quarter of a board of size `n`.
 fn random_key(n: u32, random: &mut ChaCha8Rng) -> Key {
@@ -54,7 +55,7 @@ fn a_join_of_keys_that_cannot_be_divided_ends() {
 
 #[test]
 fn keys_clash_exactly_when_a_west_and_an_east_queen_share_a_diagonal() {
-    for n in 2..=super::LARGEST {
+    for n in 2..=LARGEST_JOINED {
         let layout = Layout::new(n);
         let lines = || 0..n / 2;
         // Twice the distance from the centre, which is a whole number on either kind of board.
