@@ -20,6 +20,9 @@ export class Board {
 
   constructor() {
     this.#grid.addEventListener("keydown", (event) => this.#press(event));
+    // The cursor shows only to those who use it.
+    addEventListener("keydown", () => this.#grid.classList.add("keyboard"));
+    addEventListener("pointerdown", () => this.#grid.classList.remove("keyboard"));
   }
 
   /** Shows how a game of this size would begin. @param {number} size */

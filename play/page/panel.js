@@ -55,6 +55,7 @@ export function showPanel(state, mine) {
 export function offerLink() {
   const link = /** @type {HTMLInputElement} */ (element("link"));
   link.value = location.origin + location.pathname;
+  element("loopback").hidden = !["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
   link.addEventListener("focus", () => link.select());
   element("copy").addEventListener("click", async () => {
     link.select();

@@ -31,6 +31,16 @@ impl Script {
     }
 }
 
+/// How a game is played.
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    pub(crate) name: &'static str,
+    /// How many event streams follow it.
+    pub(crate) followers: usize,
+    /// The mean of the random wait between a reply and the next move.
+    pub(crate) pause: Duration,
+}
+
 pub(crate) struct Played {
     path: String,
     script: Script,
@@ -38,16 +48,20 @@ pub(crate) struct Played {
     pub(crate) replies: Vec<Duration>,
 }
 
-/// Creates and joins a game, follows it for both players, waits at `start` for the other games,
-/// and sends each move as soon as the one before is answered.
-pub(crate) async fn play(address: String, script: Script, start: Arc<Barrier>) -> Result<Played> {
+/// Creates and joins a game, follows it, waits at `start` for the other games, and plays it.
+pub(crate) async fn play(
+    address: String,
+    script: Script,
+    style: Style,
+    start: Arc<Barrier>,
+) -> Result<Played> {
     let mut link = Connection::open(&address).await?;
     let black: Value = serde_json::from_slice(&link.post("/games", "", "{}".into()).await?)?;
     let path = format!("/games/{}", field(&black, "id")?);
     let joined = link.post(&format!("{path}/join"), "", "{}".into()).await?;
     let white: Value = serde_json::from_slice(&joined)?;
     let mut followers = Vec::new();
-    for _player in 0..2 {
+    for _ in 0..style.followers {
         let mut follower = Connection::open(&address).await?;
         let events = follower.get(&format!("{path}/events")).await?;
         followers.push(tokio::spawn(count_events(events)));
@@ -58,6 +72,9 @@ pub(crate) async fn play(address: String, script: Script, start: Arc<Barrier>) -
         let token = field(if side == Color::Black { &black } else { &white }, "token")?;
         let (x, y) = (square.row(), square.column());
         let body = format!(r#"{{"x":{x},"y":{y},"version":{version}}}"#);
+        if !style.pause.is_zero() {
+            tokio::time::sleep(style.pause.mul_f64(rand::random_range(0.0..2.0))).await;
+        }
         let sent = Instant::now();
         link.post(&moves_path, token, body).await?;
         replies.push(sent.elapsed());

@@ -13,10 +13,26 @@ use anyhow::{Context, Result, ensure};
 use tokio::sync::Barrier;
 use tokio::task::JoinSet;
 
-use games::{Played, Script};
+use games::{Played, Script, Style};
 
 const SINGLE_GAMES: u64 = 21;
 const GAMES_AT_ONCE: u64 = 500;
+
+const FLAT_OUT: Style = Style {
+    name: "flat out, both players following",
+    followers: 2,
+    pause: Duration::ZERO,
+};
+const UNFOLLOWED: Style = Style {
+    name: "flat out, no event streams",
+    followers: 0,
+    ..FLAT_OUT
+};
+const PACED: Style = Style {
+    name: "200 ms a move, both players following",
+    pause: Duration::from_millis(200),
+    ..FLAT_OUT
+};
 
 fn main() -> Result<()> {
     // Three connections a game are more than many systems allow by default.
@@ -33,10 +49,12 @@ fn main() -> Result<()> {
     let data = tempfile::tempdir()?;
     let met = [
         runtime.block_on(one_game_at_a_time(data.path()))?,
-        runtime.block_on(many_games_at_once(data.path()))?,
+        runtime.block_on(many_games_at_once(data.path(), PACED))?,
+        runtime.block_on(many_games_at_once(data.path(), UNFOLLOWED))?,
+        runtime.block_on(many_games_at_once(data.path(), FLAT_OUT))?,
         !cfg!(target_os = "linux") || terminal_memory()?,
     ];
-    ensure!(met == [true; 3], "a target was missed");
+    ensure!(!met.contains(&false), "a target was missed");
     Ok(())
 }
 
@@ -46,7 +64,7 @@ async fn one_game_at_a_time(data: &Path) -> Result<bool> {
     for seed in 0..SINGLE_GAMES {
         let script = Script::random(seed)?;
         let began = Instant::now();
-        games::play(address.clone(), script, Arc::new(Barrier::new(1))).await?;
+        games::play(address.clone(), script, FLAT_OUT, Arc::new(Barrier::new(1))).await?;
         times.push(began.elapsed());
     }
     let [median, slowest] = milliseconds(times, [0.5, 1.0]);
@@ -54,7 +72,7 @@ async fn one_game_at_a_time(data: &Path) -> Result<bool> {
     Ok(judge("the slowest game", slowest, 500.0, "ms"))
 }
 
-async fn many_games_at_once(data: &Path) -> Result<bool> {
+async fn many_games_at_once(data: &Path, style: Style) -> Result<bool> {
     let (server, address) = serve(data)?;
     let start = Arc::new(Barrier::new(GAMES_AT_ONCE as usize));
     let mut running = JoinSet::new();
@@ -62,6 +80,7 @@ async fn many_games_at_once(data: &Path) -> Result<bool> {
         running.spawn(games::play(
             address.clone(),
             Script::random(seed)?,
+            style,
             Arc::clone(&start),
         ));
     }
@@ -79,8 +98,9 @@ async fn many_games_at_once(data: &Path) -> Result<bool> {
     let moves = replies.len();
     let [median, p99, slowest] = milliseconds(replies, [0.5, 0.99, 1.0]);
     println!(
-        "{GAMES_AT_ONCE} games at once: {moves} moves in {seconds:.2} s, \
-         median reply {median:.1} ms, slowest {slowest:.1} ms"
+        "{GAMES_AT_ONCE} games at once, {}: {moves} moves in {seconds:.2} s, \
+         median reply {median:.1} ms, slowest {slowest:.1} ms",
+        style.name
     );
     println!("  moves lost after a kill: {lost}");
     Ok(judge("99% of replies", p99, 50.0, "ms") && lost == 0)

@@ -35,7 +35,11 @@ impl Level {
             },
             2 => to_depth(1, Some(Eval::Classic)),
             3 => to_depth(3, Some(Eval::Classic)),
-            4 => to_depth(6, None),
+            4 => Recipe {
+                // On the largest boards six moves can take longer than level 5 does.
+                time: Some(Duration::from_millis(250)),
+                ..to_depth(6, None)
+            },
             _ => Recipe {
                 time: Some(Duration::from_secs(1)),
                 ..Recipe::default()

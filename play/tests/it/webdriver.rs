@@ -118,7 +118,7 @@ fn chromium() -> std::path::PathBuf {
 }
 
 fn flags() -> Vec<&'static str> {
-    let mut flags = vec![
+    let flags = vec![
         "--headless",
         "--disable-gpu",
         "--disable-quic",
@@ -130,7 +130,7 @@ fn flags() -> Vec<&'static str> {
     ];
     #[cfg(unix)]
     if rustix::process::geteuid().is_root() {
-        flags.push("--no-sandbox");
+        return [flags, vec!["--no-sandbox"]].concat();
     }
     flags
 }
