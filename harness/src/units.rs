@@ -65,14 +65,15 @@ impl Unit {
     }
 
     /// The bounds of the interval in the multiple that [`show`](Self::show) gives the value, as in
-    /// `12.1–12.9`. Empty if there is no interval, or no noise.
+    /// `12.1–12.9`. Empty if there is no interval, or the bounds agree in three digits.
     pub(crate) fn bounds(self, estimate: Estimate) -> String {
-        if estimate.low() == estimate.high() {
-            return String::new();
-        }
         let (size, _) = self.multiple_for(estimate.value);
         let [low, high] = [estimate.low(), estimate.high()].map(|bound| three_digits(bound / size));
-        format!("{low}–{high}")
+        if low == high {
+            String::new()
+        } else {
+            format!("{low}–{high}")
+        }
     }
 
     /// The value and its interval, as in `12.3 ms (12.1–12.9)`.
@@ -130,7 +131,9 @@ pub(crate) fn grouped(number: impl ToString) -> String {
     let digits = number.to_string();
     let mut text = String::new();
     for (index, digit) in digits.char_indices() {
-        if (digits.len() - index) % 3 == 0 && text.ends_with(|last: char| last.is_ascii_digit()) {
+        if (digits.len() - index).is_multiple_of(3)
+            && text.ends_with(|last: char| last.is_ascii_digit())
+        {
             text.push(',');
         }
         text.push(digit);

@@ -20,7 +20,8 @@ static BUILT_IN_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
 
 /// Only searched for names in a script that the built-in font lacks.
 static ALL_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
-    let fonts = Database::clone(&BUILT_IN_FONTS);
+    let mut fonts = Database::clone(&BUILT_IN_FONTS);
+    fonts.load_system_fonts();
     Arc::new(fonts)
 });
 

@@ -1,1 +1,221 @@
+use resvg::usvg::{Node, Rect};
 
+use super::draw::Body;
+use super::*;
+use crate::record::{BenchmarkInfo, EngineInfo, RunInfo, Sample, Status, Timing};
+use crate::summary::Summary;
+use crate::summary::fixture::{changed, failed, steady, summary, timed};
+
+fn charts(summary: &Summary) -> Vec<Chart> {
+    of_benchmark(
+        summary,
+        &summary.benchmarks[0],
+        &[],
+        &Palette::new([summary]),
+    )
+}
+
+fn chart(summary: &Summary, kind: &str) -> Chart {
+    charts(summary)
+        .into_iter()
+        .find(|chart| chart.kind == kind)
+        .expect(kind)
+}
+
+/// Fifteen engines from nanoseconds to minutes, with odd names and every kind of failure.
+fn awkward() -> Summary {
+    let mut names = vec![
+        "<naïve & \"Поиск\">".to_owned(),
+        "very-long-name:with=parameters,".repeat(9),
+    ];
+    names.extend((2..15).map(|number| format!("engine-{number}")));
+    let mut cases = Vec::new();
+    for (name, place) in names.iter().zip(0..) {
+        for size in 1..=3 {
+            let (instance, seconds) = (size.to_string(), 2e-9 * f64::from(size) * 6f64.powi(place));
+            cases.push(match (place, size) {
+                (3, 3) => failed(&instance, name, Status::Timeout),
+                (4, 2) => failed(&instance, name, Status::Wrong),
+                (5, _) => failed(&instance, name, Status::Skipped),
+                _ => timed(
+                    &instance,
+                    name,
+                    1,
+                    &[seconds, 1.1 * seconds, 1.05 * seconds],
+                ),
+            });
+            if place == 6 {
+                cases
+                    .extend([2, 64].map(|threads| steady(&instance, name, threads, seconds / 1.9)));
+            }
+        }
+    }
+    summary(&cases)
+}
+
+/// Holds the layout against the boxes of the renderer, which shapes the text itself.
+fn assert_no_text_collides(chart: &Chart, size: &str) {
+    let picture = Picture::new(chart, Some(size.parse().unwrap()));
+    let tree = picture.tree().unwrap();
+    assert_eq!(
+        format!("{}x{}", tree.size().width(), tree.size().height()),
+        size
+    );
+    let (mut nodes, mut texts) = (
+        Vec::from_iter(tree.root().children()),
+        Vec::<(Rect, &str)>::new(),
+    );
+    while let Some(node) = nodes.pop() {
+        match node {
+            Node::Group(group) => nodes.extend(group.children()),
+            Node::Text(text) => texts.push((text.abs_bounding_box(), text.chunks()[0].text())),
+            _ => {}
+        }
+    }
+    assert!(texts.len() > 5, "{}", chart.kind);
+    let page = tree.size();
+    for (index, (area, text)) in texts.iter().enumerate() {
+        assert!(
+            area.left() >= 0.0
+                && area.top() >= 0.0
+                && area.right() <= page.width()
+                && area.bottom() <= page.height(),
+            "{}: `{text}` is cut",
+            chart.kind
+        );
+        for (other_area, other) in &texts[..index] {
+            let overlap = area
+                .intersect(other_area)
+                .map_or(0.0, |both| both.width().min(both.height()));
+            assert!(overlap < 0.5, "{}: `{text}` overlaps `{other}`", chart.kind);
+        }
+    }
+}
+
+#[test]
+fn no_label_overlaps_or_is_cut_on_awkward_data() {
+    let summary = awkward();
+    for (kind, size) in [
+        ("ladder", "500x900"),
+        ("time", "400x200"),
+        ("speedup", "900x600"),
+    ] {
+        assert_no_text_collides(&chart(&summary, kind), size);
+    }
+}
+
+#[test]
+fn failures_are_marked_and_names_stay_text() {
+    let summary = awkward();
+    for kind in ["ladder", "time", "nodes", "nodes-per-second"] {
+        let svg = chart(&summary, kind).svg(Chart::WIDE);
+        for words in [
+            "timed out",
+            "wrong answer",
+            "skipped",
+            "&lt;naïve &amp; &quot;Поиск&quot;&gt;",
+        ] {
+            assert!(svg.contains(words), "{kind} lacks {words}");
+        }
+    }
+}
+
+#[test]
+fn a_single_point_equal_values_and_no_values_are_drawn() {
+    let single = summary(&[timed("8", "a", 1, &[0.5])]);
+    assert!(chart(&single, "time").svg(Chart::WIDE).contains("500 ms"));
+    let equal = summary(&[steady("8", "a", 1, 0.5), steady("9", "a", 1, 0.5)]);
+    assert!(chart(&equal, "time").svg(Chart::WIDE).contains("500 ms"));
+    let none = summary(&[
+        failed("8", "a", Status::Timeout),
+        failed("9", "a", Status::Timeout),
+    ]);
+    assert!(
+        chart(&none, "time")
+            .svg(Chart::NARROW)
+            .contains("timed out")
+    );
+}
+
+#[test]
+fn fifteen_engines_have_fifteen_styles() {
+    let summary = awkward();
+    let palette = Palette::new([&summary]);
+    let styles: Vec<_> = summary.fields[0]
+        .iter()
+        .map(|engine| palette.style(engine))
+        .collect();
+    assert_eq!(styles.len(), 15);
+    assert!((1..15).all(|index| !styles[..index].contains(&styles[index])));
+}
+
+#[test]
+fn different_kinds_of_node_do_not_share_an_axis() {
+    let engine = |name: &str, node: &str| EngineInfo {
+        name: name.into(),
+        node: node.into(),
+        ..EngineInfo::default()
+    };
+    let mut run = RunInfo::default();
+    let engines = vec![
+        engine("a", "queens"),
+        engine("b", "batches"),
+        engine("c", "queens"),
+    ];
+    run.suite.benchmarks.push(BenchmarkInfo {
+        name: "b".into(),
+        engines,
+        ..BenchmarkInfo::default()
+    });
+    let cases =
+        ["a", "b", "c"].map(|name| [steady("8", name, 1, 1.0), steady("9", name, 1, 2.0)].concat());
+    let Body::Plots(plots) = chart(&Summary::of(&run, &cases.concat()), "nodes").body else {
+        panic!("two sizes give a plot");
+    };
+    assert!(plots.iter().map(|plot| plot.series.len()).eq([2, 1]));
+}
+
+#[test]
+fn whole_process_timing_is_said_in_every_chart() {
+    let outside = |sample: &mut Sample| sample.timing = Some(Timing::Process);
+    let summary = summary(&[
+        steady("8", "a", 1, 1.0),
+        changed(steady("8", "b", 1, 2.0), outside),
+    ]);
+    for chart in charts(&summary) {
+        assert!(
+            chart.svg(Chart::WIDE).contains("whole process"),
+            "{}",
+            chart.kind
+        );
+    }
+}
+
+#[test]
+fn a_thousand_instances_give_charts_of_bounded_size() {
+    let case = |size: u32, engine| timed(&size.to_string(), engine, 1, &[f64::from(size); 2]);
+    let cases: Vec<_> = (1..=1000)
+        .flat_map(|size| [case(size, "a"), case(size, "b")])
+        .collect();
+    let charts = charts(&summary(&cases));
+    assert!((4..=12).contains(&charts.len()));
+    assert!(
+        charts
+            .iter()
+            .all(|chart| chart.svg(Chart::WIDE).len() < 100_000)
+    );
+}
+
+#[test]
+fn png_and_pdf_have_their_text_without_any_installed_font() {
+    let picture = Picture::new(
+        &chart(&summary(&[steady("8", "a", 1, 1.0)]), "time"),
+        "300x200".parse().ok(),
+    );
+    let pixels = resvg::tiny_skia::Pixmap::decode_png(&picture.file(Format::Png).unwrap()).unwrap();
+    assert_eq!((pixels.width(), pixels.height()), (300, 200));
+    let title_rows = &pixels.pixels()[..300 * 28];
+    assert!(title_rows.iter().filter(|pixel| pixel.red() < 128).count() > 30);
+    let pdf = picture.file(Format::Pdf).unwrap();
+    assert!(pdf.starts_with(b"%PDF") && String::from_utf8_lossy(&pdf).contains("DejaVuSans"));
+}

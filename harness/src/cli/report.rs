@@ -9,6 +9,7 @@ use super::exit::Exit;
 use super::output;
 use crate::chart::{Format, Palette, Size};
 use crate::report::{self, HTML_FILE, Options};
+use crate::suite;
 use crate::summary::{Run, Selection, Summary, Trace};
 
 /// The most runs on one chart.
@@ -130,7 +131,11 @@ impl ContentArgs {
             labels.len()
         );
         let selection = Selection {
-            engines: engine_names(&self.engines),
+            engines: self
+                .engines
+                .iter()
+                .flat_map(|list| suite::choices(list))
+                .collect(),
             relative_to,
         };
         let read = |(folder, label): (&PathBuf, String)| {
@@ -147,20 +152,6 @@ impl ContentArgs {
         selection.check(runs.iter().map(|run| &run.summary))?;
         Ok(runs)
     }
-}
-
-/// Splits lists at their commas, but for those between parameters, as in `a:x=1,y=2,b`.
-fn engine_names(lists: &[String]) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    for part in lists.iter().flat_map(|list| list.split(',')).map(str::trim) {
-        match names.last_mut() {
-            Some(name) if name.contains(':') && part.contains('=') && !part.contains(':') => {
-                *name += &format!(",{part}")
-            }
-            _ => names.push(part.to_owned()),
-        }
-    }
-    names
 }
 
 /// The folders' own names, or their paths if two have the same name.

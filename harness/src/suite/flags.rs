@@ -44,7 +44,7 @@ fn entries(list: &str) -> Result<Vec<Value>> {
 }
 
 /// Commas also part one engine's parameters, as in `a,b:x=1,y=2`.
-fn choices(list: &str) -> Vec<String> {
+pub(crate) fn choices(list: &str) -> Vec<String> {
     let mut choices: Vec<String> = Vec::new();
     for piece in list.split(',').map(str::trim) {
         match choices.last_mut() {

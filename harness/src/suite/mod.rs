@@ -18,6 +18,7 @@ use std::time::Duration;
 
 pub(crate) use builtin::builtin_suites;
 pub(crate) use expanded::{Case, Suite};
+pub(crate) use flags::choices;
 pub(crate) use load::{load, one_off};
 pub(crate) use placeholders::{Placeholders, mentions};
 pub(crate) use program::{Patterns, Program};

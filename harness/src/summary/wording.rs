@@ -67,7 +67,7 @@ impl Benchmark {
                 .map(|case| case.times.len())
         };
         match counts().min().zip(counts().max()) {
-            None => "no good samples".to_owned(),
+            None => "No good samples".to_owned(),
             Some((fewest, most)) if fewest == most => format!("{} a case", counted(most, "sample")),
             Some((fewest, most)) => {
                 format!("{} to {} samples a case", grouped(fewest), grouped(most))

@@ -5,6 +5,7 @@ mod othello;
 mod outside;
 mod ports;
 mod queens;
+mod report;
 mod resume;
 mod run;
 mod suite_files;

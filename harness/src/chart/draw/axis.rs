@@ -34,7 +34,7 @@ impl Axis {
     }
 
     pub(in crate::chart) fn log(title: impl AsRef<str>, unit: Unit) -> Self {
-        let title = format!("{} (log scale)", title.as_ref());
+        let title = format!("{} (log\u{a0}scale)", title.as_ref());
         Self {
             title,
             unit,

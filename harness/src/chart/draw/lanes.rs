@@ -154,8 +154,8 @@ impl Timeline {
                     (x(stretch.start), band.top),
                     (x(stretch.start), band.bottom),
                 ],
-                PAPER,
-                0.7,
+                self.style.tint(0.35),
+                0.8,
             );
         }
         if band.height() >= 8.0 {

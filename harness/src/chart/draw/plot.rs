@@ -9,7 +9,7 @@ use super::text::{Font, Paragraph, largest};
 use crate::stats::Estimate;
 
 const GAP: f64 = 26.0;
-const NARROWEST: f64 = 340.0;
+const NARROWEST: f64 = 260.0;
 const STRIP_HEIGHT: f64 = 19.0;
 
 /// Points in one style.
@@ -54,10 +54,6 @@ impl Plot {
         }
     }
 
-    pub(in crate::chart) fn is_empty(&self) -> bool {
-        self.failures.is_empty() && self.series.iter().all(|series| series.points.is_empty())
-    }
-
     /// Every point, bound and corner that the axes must hold.
     fn extent(&self) -> impl Iterator<Item = Point> {
         let points = self.series.iter().flat_map(|series| &series.points);
@@ -90,11 +86,8 @@ struct Grid {
 
 impl Grid {
     fn new(plots: &[Plot], width: f64) -> Self {
-        let columns = if plots.len() > 1 && width >= 2.0 * NARROWEST + GAP {
-            2
-        } else {
-            1
-        };
+        let room = (((width + GAP) / (NARROWEST + GAP)) as usize).max(1);
+        let columns = plots.len().div_ceil(plots.len().div_ceil(room));
         let width = (width + GAP) / columns as f64 - GAP;
         let head = |plot: &Plot| {
             heading(plot, width).height() + 12.0 + plot.strips().len() as f64 * STRIP_HEIGHT
@@ -225,16 +218,16 @@ impl<'a> Panel<'a> {
                 .collect()
         };
         let mut places: Vec<Vec<Point>> = all.iter().map(place).collect();
-        let joined = places
-            .iter_mut()
-            .zip(all)
-            .filter(|(_, series)| series.line.is_some());
-        spread_out(joined.flat_map(|(places, _)| places).collect(), self.data);
         for (series, places) in all.iter().zip(&places) {
             if let Some(dash) = series.line {
                 canvas.dashed(places, series.style.color, 1.8, dash);
             }
         }
+        let joined = places
+            .iter_mut()
+            .zip(all)
+            .filter(|(_, series)| series.line.is_some());
+        spread_out(joined.flat_map(|(places, _)| places).collect(), self.data);
         for (series, places) in all.iter().zip(&places) {
             for (&(_, value), &(x, y)) in series.points.iter().zip(places) {
                 let [low, high] =

@@ -214,14 +214,13 @@ impl<'a> Panel<'a> {
             (left + columns.data / 2.0, data.bottom + TICKS_HEIGHT + 3.0),
             Anchor::Middle,
         );
-        let lines = reference
-            .iter()
-            .map(|&x| (x, Dash::Solid))
-            .chain(limits.iter().map(|&x| (x, Dash::Dashed)));
-        for (value, dash) in lines {
+        let upright = |value, dash| {
             let x = scale.x(value, data);
             canvas.dashed(&[(x, data.top), (x, data.bottom)], MUTED, 1.2, dash);
-        }
+        };
+        reference
+            .iter()
+            .for_each(|&value| upright(value, Dash::Solid));
         let mut band = Area {
             bottom: data.top,
             ..data
@@ -231,6 +230,9 @@ impl<'a> Panel<'a> {
             draw_texts(canvas, row.style, texts, band, whole.left);
             draw_mark(canvas, row, texts, band, &scale, reference.unwrap_or(0.0));
         }
+        limits
+            .iter()
+            .for_each(|&value| upright(value, Dash::Dashed));
     }
 }
 
@@ -279,7 +281,7 @@ fn draw_mark(canvas: &Canvas, row: &Row, texts: &Texts, band: Area, scale: &Scal
     match &row.mark {
         Mark::Bar(estimate) => {
             let (from, to) = (x(origin), x(estimate.value));
-            let half = (0.25 * band.height()).clamp(7.0, 16.0);
+            let half = (0.3 * band.height()).min(10.0);
             let bar = Area::new(
                 (from.min(to), middle - half),
                 (from.max(to).max(from.min(to) + 1.5), middle + half),
@@ -295,11 +297,10 @@ fn draw_mark(canvas: &Canvas, row: &Row, texts: &Texts, band: Area, scale: &Scal
             for (estimate, figure) in estimates.iter().zip(&texts.right) {
                 if let Some(estimate) = *estimate {
                     let y = top + figure.height() / 2.0;
-                    canvas.dashed(
+                    canvas.line(
                         &[(x(estimate.high()), y), (band.right + 8.0, y)],
                         row.style.tint(0.3),
                         1.0,
-                        Dash::Solid,
                     );
                     point(estimate, y);
                 }
@@ -310,7 +311,10 @@ fn draw_mark(canvas: &Canvas, row: &Row, texts: &Texts, band: Area, scale: &Scal
             for (index, &value) in values.iter().enumerate() {
                 // Steps of the golden ratio scatter evenly, and the same way every time.
                 let scatter = (0.5 + index as f64 * 0.618_034).fract() - 0.5;
-                canvas.dot((x(value), middle + 16.0 * scatter), row.style.color);
+                canvas.dot(
+                    (x(value), middle + 0.5 * band.height() * scatter),
+                    row.style.color,
+                );
             }
         }
         Mark::Missing(_) => {}

@@ -173,6 +173,6 @@ mod tests {
             ["a few short", "words here"]
         );
         assert_eq!(lines("root-split:depth=12", 3), ["root-split:", "depth=12"]);
-        assert_eq!(lines("an-endless-name-of-version-2", 1), ["an-end…sion-2"]);
+        assert_eq!(lines("an-endless-name-of-version-2", 1), ["an-en…sion-2"]);
     }
 }

@@ -34,7 +34,8 @@ impl<'a> Growth<'a> {
                 all.len()
             );
         }
-        (all.len() > 1).then(|| Self {
+        let any_finished = subject.benchmark.cases.iter().any(CaseSummary::is_ok);
+        (all.len() > 1 && any_finished).then(|| Self {
             subject,
             sizes: thinned(&all, MOST_SIZES),
             subtitle,

@@ -9,6 +9,8 @@ use crate::units::Unit;
 
 /// The most dots in a row.
 const MOST_DOTS: usize = 120;
+/// A longer name would crowd the figures.
+const LONGEST_RUNG_NAME: usize = 22;
 
 pub(super) fn ladder(subject: &Subject) -> Option<Chart> {
     let Subject {
@@ -53,10 +55,10 @@ fn rung(subject: &Subject, entrant: Entrant) -> Row {
     let remark = match benchmark.step(entrant, &focus.instances) {
         _ if entrant == benchmark.baseline => "the baseline".to_owned(),
         Some((below, gain)) => {
-            let name = if below.engine == entrant.engine {
-                "1 thread"
-            } else {
-                &benchmark.engine(below).name
+            let name = match benchmark.engine(below).name.as_str() {
+                _ if below.engine == entrant.engine => "1 thread",
+                long if long.chars().count() > LONGEST_RUNG_NAME => "the rung it builds on",
+                name => name,
             };
             if gain.against_one().is_eq() {
                 format!("tied with {name}")

@@ -183,7 +183,7 @@ pub(super) fn speedup(subject: &Subject) -> Option<Chart> {
     let (benchmark, instances) = (subject.benchmark, &parallel.focus.instances);
     if let Some((name, time)) = benchmark.best_serial(instances) {
         let title = format!(
-            "Speed-up over the best serial engine ({name}, {})",
+            "Speed-up over the best serial engine, {name} at {}",
             Unit::Seconds.show(time)
         );
         let alone = |entrant| benchmark.speed_over_best_serial(instances, entrant);

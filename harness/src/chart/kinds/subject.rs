@@ -167,6 +167,12 @@ impl<'a> Subject<'a> {
         body: Body,
         note: &str,
     ) -> Chart {
+        let has_no_intervals = self.benchmark.cases.iter().all(|case| case.times.len() < 2);
+        let note = if note == WHISKERS && has_no_intervals {
+            "Too few for intervals."
+        } else {
+            note
+        };
         let mut footer = format!(
             "{}. {}. {note}",
             self.summary.setting(),

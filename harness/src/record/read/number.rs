@@ -100,9 +100,9 @@ pub(super) fn whole(cell: &str, decimal: Option<char>) -> Result<i128, BadNumber
     if let Some(mark) = MARKS.into_iter().find(|&mark| is_grouped_by(mark, &cell)) {
         let may_be_decimal =
             cell.matches(mark).count() == 1 && decimal.is_none_or(|own| own == mark);
-        match decimal {
-            None if may_be_decimal && cell.ends_with("000") => return Err(BadNumber::Ambiguous),
-            Some(_) if may_be_decimal => {}
+        match (may_be_decimal, decimal.is_some(), cell.ends_with("000")) {
+            (true, true, true) => {}
+            (true, true, false) | (true, false, true) => return Err(BadNumber::Ambiguous),
             _ => {
                 return cell
                     .replace(mark, "")
@@ -181,6 +181,7 @@ mod tests {
             ("2.057E+03", None, Ok(2057)),
             ("1E+01", None, Ok(10)),
             ("92.000", None, Err(Ambiguous)),
+            ("2.055", Some('.'), Err(Ambiguous)),
             ("1.23457E+11", None, Err(LostDigits)),
             ("2.5", None, Err(NotWhole)),
             ("####", None, Err(NotANumber)),

@@ -196,8 +196,7 @@ impl Row<'_> {
     /// False for an empty row, a remark or a total, and the header of a second file pasted on.
     fn is_data(&self) -> bool {
         let (engine, threads) = (self.cell("engine"), self.cell("threads"));
-        let nameless =
-            engine.is_empty() && self.cell("instance").is_empty() && self.cell("status").is_empty();
+        let nameless = engine.is_empty() && self.cell("status").is_empty();
         !nameless && !threads.eq_ignore_ascii_case("threads")
     }
 

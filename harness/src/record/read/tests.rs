@@ -39,7 +39,7 @@ fn a_file_from_a_spreadsheet_gives_the_same_rows() {
         1,5E-03;x;naïve;queens;8;1;1;OK;2.057;known\r\n\r\n;;;;;;;;;;\r\n\
         1,234;; naïve ;queens;12;1,00;1;ok;856.189;known;;\r\n\
         ;;=evil;queens;14;2;1;timeout;N/A;none;slow, too slow\r\n\
-        1,2355;total";
+        1,2355;total;;;34";
     let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let variants: [Vec<u8>; 6] = [
         german.into(),

@@ -1,0 +1,163 @@
+//! `report` and `compare`, on folders that were written by hand.
+
+use std::fs;
+use std::path::Path;
+
+use tempfile::TempDir;
+
+const EVIL: &str = "=<b>_|&";
+
+/// A folder in which `fast` takes `seconds`, on a machine with this `cpu`.
+fn folder(seconds: f64, cpu: &str) -> TempDir {
+    let mut samples =
+        "benchmark,instance,engine,threads,round,status,nodes,seconds,checked\n".to_owned();
+    for round in 1..=6 {
+        for (engine, seconds) in [("base", 1.0), ("fast", seconds), (EVIL, 0.5)] {
+            samples += &format!("../up,8,{engine},1,{round},ok,2057,{seconds:?},known\n");
+        }
+    }
+    samples += "../up,8,cheat,1,1,wrong,1,0.000001,known\n";
+    let info = serde_json::json!({
+        "format_version": 1,
+        "command": "searchbench run mine.toml",
+        "machine": { "cpu": cpu },
+        "suite": {
+            "benchmarks": [{ "name": "../up", "relative_to": "base" }],
+            "targets": [{ "benchmark": "../up", "limit": { "max_seconds": 0.3 } }],
+        },
+    });
+    let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("samples.csv"), samples).unwrap();
+    fs::write(folder.path().join("run.json"), info.to_string()).unwrap();
+    folder
+}
+
+/// The exit code, and the output with single spaces between its words.
+fn searchbench(command: &str, folders: &[&TempDir], options: &[&str]) -> (i32, String) {
+    let output = std::process::Command::new(env!("CARGO_BIN_EXE_searchbench"))
+        .arg(command)
+        .args(folders.iter().map(|folder| folder.path()))
+        .args(["--format", "svg"])
+        .args(options)
+        .output()
+        .unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    (
+        output.status.code().unwrap(),
+        text.split_whitespace().collect::<Vec<_>>().join(" "),
+    )
+}
+
+fn read(folder: &TempDir, name: impl AsRef<Path>) -> String {
+    fs::read_to_string(folder.path().join(name)).unwrap()
+}
+
+#[test]
+fn the_table_ranks_right_answers_and_says_who_meets_the_targets() {
+    let (code, text) = searchbench("report", &[&folder(0.25, "CPU")], &[]);
+    assert_eq!(code, 0, "{text}");
+    for words in [
+        "8 1 fast 1 250 ms 4.00×",
+        "8 – cheat 1 wrong answer",
+        "250 ms at most 300 ms yes",
+        "500 ms at most 300 ms NO",
+    ] {
+        assert!(text.contains(words), "{words} in {text}");
+    }
+}
+
+#[test]
+fn names_stay_text_in_every_file() {
+    let folder = folder(0.25, "<script>");
+    searchbench("report", &[&folder], &["--title", "</title><script>"]);
+    for (name, spelling) in [
+        ("summary.csv", ",'=<b>_|&,"),
+        ("report.html", "=&lt;b&gt;_|&amp;"),
+        ("report.md", r"=&lt;b&gt;\_\|&amp;"),
+        ("charts/up-ladder.svg", "=&lt;b&gt;_|&amp;"),
+        (
+            "tables/up-cases.tex",
+            r"=\textless{}b\textgreater{}\_\textbar{}\&",
+        ),
+    ] {
+        let text = read(&folder, name);
+        assert!(
+            text.contains(spelling) && !text.contains("<script"),
+            "{name}"
+        );
+    }
+    assert!(read(&folder, "report.html").contains("searchbench run mine.toml"));
+}
+
+#[test]
+fn a_sorted_file_with_decimal_commas_gives_the_same_report() {
+    let (clean, saved) = (folder(0.0015, "CPU"), folder(0.0015, "CPU"));
+    let text = read(&clean, "samples.csv")
+        .replace(',', ";")
+        .replace("0.", "0,")
+        .replace("1.0", "1,0");
+    let mut lines: Vec<&str> = text.lines().collect();
+    lines[1..].reverse();
+    fs::write(
+        saved.path().join("samples.csv"),
+        format!("\u{feff}My run\r\n{}", lines.join("\r\n")),
+    )
+    .unwrap();
+    for folder in [&clean, &saved] {
+        assert_eq!(searchbench("report", &[folder], &[]).0, 0);
+    }
+    for name in ["summary.csv", "report.html"] {
+        assert_eq!(read(&clean, name), read(&saved, name));
+    }
+}
+
+#[test]
+fn options_choose_engines_and_baseline_and_only_stale_charts_go() {
+    let folder = folder(0.25, "CPU");
+    let (_, text) = searchbench(
+        "report",
+        &[&folder],
+        &["--engines", "base,fast", "--baseline", "fast"],
+    );
+    assert!(
+        text.contains("base 1 1.00 s 0.250×") && !text.contains("cheat"),
+        "{text}"
+    );
+    let charts = folder.path().join("charts");
+    fs::write(charts.join("mine.svg"), "").unwrap();
+    searchbench("report", &[&folder], &["--engines", "fast"]);
+    let exists =
+        ["up-ladder.svg", "up-time.svg", "mine.svg"].map(|name| charts.join(name).exists());
+    assert_eq!(exists, [false, true, true]);
+}
+
+#[test]
+fn bad_input_is_refused_before_anything_is_written() {
+    let folder = folder(0.25, "CPU");
+    for (options, words) in [
+        (["--engines", "fsat"], "did you mean `fast`"),
+        (["--size", "9x9"], "1200x800"),
+    ] {
+        let (code, text) = searchbench("report", &[&folder], &options);
+        assert!(code == 2 && text.contains(words), "{text}");
+    }
+    assert!(!folder.path().join("summary.csv").exists());
+    assert_eq!(searchbench("report", &[&TempDir::new().unwrap()], &[]).0, 2);
+}
+
+#[test]
+fn compare_shows_the_change_and_names_another_machine() {
+    let (before, after) = (folder(0.25, "Old CPU"), folder(0.5, "New CPU"));
+    let (code, text) = searchbench("compare", &[&before, &after], &["--labels", "old,new"]);
+    assert_eq!(code, 0, "{text}");
+    assert!(
+        text.contains("fast 1 250 ms 500 ms 0.500× same slower"),
+        "{text}"
+    );
+    assert!(
+        text.contains("different machines (CPU: Old CPU against New CPU)"),
+        "{text}"
+    );
+    assert!(read(&after, "comparison/charts/up-change.svg").contains("250 ms → 500 ms"));
+    assert!(read(&after, "comparison/charts/up-runs.svg").contains("old: 250 ms"));
+}
