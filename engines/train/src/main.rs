@@ -19,7 +19,7 @@ use model::{Model, error};
 use self_play::{Purpose, play};
 
 /// Each generation's share of the games, in hundredths. The early ones play badly, and are short.
-const GENERATIONS: [usize; 7] = [1, 1, 2, 4, 10, 22, 60];
+const GENERATIONS: [usize; 6] = [1, 1, 2, 6, 20, 70];
 
 const TEST_GAMES: usize = 2000;
 
@@ -30,7 +30,7 @@ struct Arguments {
     /// Where to write the weights
     output: PathBuf,
     /// How many games to play in all
-    #[arg(long, default_value_t = 1_500_000, value_parser = clap::value_parser!(u32).range(1..=5_000_000))]
+    #[arg(long, default_value_t = 1_200_000, value_parser = clap::value_parser!(u32).range(1..=5_000_000))]
     games: u32,
     /// The same seed gives the same weights, on any number of threads
     #[arg(long, default_value_t = 1)]

@@ -35,8 +35,8 @@ pub(crate) enum Purpose {
 impl Purpose {
     fn depth(self, empties: u32) -> u32 {
         match (self, empties) {
-            (Self::Training, ..=13) | (Self::Testing, ..=18) => empties,
-            (Self::Training, ..=36) => 4,
+            (Self::Training, ..=12) | (Self::Testing, ..=16) => empties,
+            (Self::Training, ..=26) => 4,
             (Self::Training, _) => 2,
             (Self::Testing, _) => 6,
         }

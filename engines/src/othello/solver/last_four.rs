@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 use super::techniques::Techniques;
-use super::worker::Worker;
+use super::worker::{Worker, tune};
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 
 /// Below every score.

@@ -3,7 +3,7 @@
 use super::entry::NO_SQUARE;
 use super::worker::tune;
 use crate::othello::bitboard::Bits;
-use crate::othello::table::hash;
+use crate::othello::table::{hash, pages};
 
 /// Exact bounds on a position's score, in discs, and the move that last gave a cut-off.
 #[derive(Clone, Copy, Debug)]
@@ -32,8 +32,13 @@ pub(super) struct LocalTable(Box<[Slot]>);
 impl LocalTable {
     /// A table that suits a root with `empties` empty squares.
     pub(super) fn new(empties: u32) -> Self {
-        let slots = 1 << empties.saturating_sub(4).min(tune(2, 14) as u32);
+        let slots = 1 << empties.saturating_sub(4).min(tune(2, 12) as u32);
         Self(vec![Slot::unknown(Bits::default()); slots].into())
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, bits: Bits) {
+        pages::prefetch(&self.0[self.index(bits)]);
     }
 
     #[inline(always)]

@@ -45,9 +45,9 @@ use worker::{Shared, Worker};
 /// A smaller solve is over before other threads could wake.
 const MIN_PARALLEL_EMPTIES: u32 = 15;
 
-pub(super) struct Solver;
+pub(crate) struct Solver;
 
-pub(super) struct Prepared {
+pub(crate) struct Prepared {
     instance: SolveInstance,
     backend: Backend,
     techniques: Chosen,

@@ -46,21 +46,16 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     pub(super) fn quick_cost(&self, square: u32, next: Bits, replies: u64, odd: u64) -> i32 {
         let on = |squares: u64| (squares >> square & 1) as i32;
         let count = replies.count_ones() as i32 * 16
-            + (replies & self.corners()).count_ones() as i32 * tune(15, 16);
+            + (replies & self.corners()).count_ones() as i32 * tune(15, 12);
         let parity = if self.uses(Parity) {
-            on(odd) * tune(16, 8)
+            on(odd) * tune(16, 5)
         } else {
             0
         };
         let mut cost =
-            count * i32::from(self.uses(Mobility)) - parity - on(self.corners()) * tune(17, 12)
-                + on(0x0042_0000_0000_4200) * tune(19, 4);
-        if tune(30, 0) != 0 {
-            cost -= self.moves(next.passed()).count_ones() as i32 * tune(30, 0);
-        }
-        if tune(31, 0) != 0 {
-            cost -= next.opponent.count_ones() as i32 * tune(31, 0) / 2;
-        }
+            count * i32::from(self.uses(Mobility)) - parity - on(self.corners()) * tune(17, 8)
+                + on(0x0042_0000_0000_4200) * tune(19, 6);
+        cost -= i32::from(self.quadrant(square) & self.empty(next) == 0) * tune(39, 8);
         cost
     }
 

@@ -36,8 +36,11 @@ pub(super) struct Worker<'a, K, T> {
     pub(super) local: LocalTable,
     pub(super) seat: Seat<Child, u8>,
     pub(super) nodes: u64,
+    /// For each number of empty squares near the leaves, the children of the node that is being
+    /// searched, with their moves and squares. Kept here, they need no clearing.
+    pub(super) listed: [[(Bits, u64, u32); 16]; 16],
     squares: u64,
-    borders: Borders,
+    pub(super) borders: Borders,
     /// For each square, the quarter of the board that it lies in.
     quadrants: [u64; 64],
 }
@@ -54,6 +57,7 @@ impl<'a, K: Kernel, T: Techniques> Worker<'a, K, T> {
             local: LocalTable::new(shared.empties),
             seat,
             nodes: 0,
+            listed: Default::default(),
             squares: board_mask(shared.size),
             borders: Borders::new(shared.size),
             quadrants: std::array::from_fn(|square| {

@@ -4,7 +4,7 @@
 //! it works, and a reader discards what it read unless the version was even and unchanged. Nobody
 //! waits: a probe or a store that meets a writer is dropped, which a cache can afford.
 
-mod pages;
+pub(super) mod pages;
 
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};

@@ -77,11 +77,17 @@ pub(crate) fn estimate(weights: &Weights, features: &Features, counts: Counts) -
     let weight = |index: usize| {
         i32::from(table[OFFSETS[index] + usize::from(term(features, counts, index))] as i8)
     };
-    let mut sum = 0;
-    for place in 0..PLACES {
-        sum += weight(place);
-    }
-    sum += weight(PLACES) + weight(PLACES + 1) + weight(PLACES + 2);
+    // Spelt out in eights, because the compiler unrolls a short loop but not one over all terms. Only
+    // then are the offsets constants.
+    let eight = |first: usize| {
+        let mut sum = 0;
+        for index in first..first + 8 {
+            sum += weight(index);
+        }
+        sum
+    };
+    const { assert!(TERMS == 49) };
+    let sum = eight(0) + eight(8) + eight(16) + eight(24) + eight(32) + eight(40) + weight(48);
     sum.clamp(1 - 64 * DISC, 64 * DISC - 1)
 }
 
