@@ -2,7 +2,7 @@
 //!
 //! Here a mispredicted branch costs more than a move. So there is no move generation: the flips of
 //! all empty squares are computed at once, before any branch needs them, and the last two squares are
-//! played out both ways without a branch.
+//! played out both ways without a branch. The very last is a count from a table, and not a node.
 
 use std::hint::select_unpredictable;
 
@@ -33,97 +33,87 @@ impl Squares {
 impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     /// A bound on the score with four squares empty, on the right side of `alpha`. Those in `first`
     /// are tried first.
-    #[inline]
+    #[inline(always)]
     pub(super) fn last_four(&mut self, bits: Bits, alpha: i32, first: u64) -> i32 {
-        self.kernel.enter(
-            #[inline(always)]
-            move || {
-                let mut empty = self.empty(bits);
-                let mut squares = 0;
-                for index in 0..4 {
-                    let square = select_unpredictable(empty & first != 0, empty & first, empty)
-                        .trailing_zeros();
-                    empty ^= 1 << (square % 64);
-                    squares |= square << (8 * index);
-                }
-                self.try_squares::<4>(
-                    bits,
-                    alpha,
-                    Squares(squares),
-                    #[inline(always)]
-                    |worker, bits, alpha, rest| {
-                        worker.try_squares::<3>(
-                            bits,
-                            alpha,
-                            rest,
-                            #[inline(always)]
-                            |worker, bits, _, rest| worker.last_two(bits, rest),
-                        )
-                    },
-                )
-            },
-        )
+        let mut empty = self.empty(bits);
+        let mut squares = 0;
+        for index in 0..4 {
+            let square = select_unpredictable(empty & first != 0, empty & first, empty).trailing_zeros();
+            empty ^= 1 << (square % 64);
+            squares |= square << (8 * index);
+        }
+        self.last::<4>(bits, alpha, Squares(squares))
     }
 
-    /// Tries each of `N` squares through `child` until one beats `alpha`, passing if need be.
     #[inline(always)]
-    fn try_squares<const N: usize>(
-        &mut self,
-        mut bits: Bits,
-        mut alpha: i32,
-        squares: Squares,
-        child: impl Fn(&mut Self, Bits, i32, Squares) -> i32,
-    ) -> i32 {
-        let mut sign = 1;
-        loop {
-            self.nodes += 1;
-            let (mut flips, mut legal) = ([0; 4], 0);
-            for index in 0..N {
-                flips[index] = self.kernel.flips(bits, squares.get(index as u32));
-                legal |= u64::from(flips[index] != 0) << index;
-            }
-            if legal != 0 {
-                let mut best = NO_MOVE;
-                for index in Ones(legal) {
-                    let next = bits.after(squares.get(index), flips[index as usize % 4]);
-                    best = best.max(-child(self, next, !alpha, squares.without(index)));
-                    if best > alpha {
-                        break;
-                    }
-                }
-                return sign * best;
-            }
-            if sign < 0 {
-                return -bits.final_score(N as u32);
-            }
-            (bits, alpha, sign) = (bits.passed(), !alpha, -1);
+    fn last<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
+        match self.best_square::<N>(bits, alpha, squares) {
+            NO_MOVE => self.pass_at::<N>(bits, alpha, squares),
+            best => best,
         }
     }
 
+    /// Kept out of line, or the compiler would hold on to every table entry for this rare path.
+    #[inline(never)]
+    fn pass_at<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
+        self.kernel.enter(#[inline(always)] move || match self.best_square::<N>(bits.passed(), !alpha, squares) {
+            NO_MOVE => bits.final_score(N),
+            best => -best,
+        })
+    }
+
+    /// Tries each of `N` squares until one beats `alpha`.
     #[inline(always)]
-    fn last_two(&mut self, bits: Bits, squares: Squares) -> i32 {
-        let best = self.better_of_two(bits, squares);
-        if best != NO_MOVE {
+    fn best_square<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
+        self.nodes += 1;
+        if N == 2 {
+            let (a, b) = (squares.get(0), squares.get(1));
+            if tune(56, 0) == 1 {
+                let (fa, fb) = (self.kernel.flips(bits, a), self.kernel.flips(bits, b));
+                let mut best = NO_MOVE;
+                if fa != 0 { best = self.play_out(bits, fa, a, b); }
+                if best <= alpha && fb != 0 { best = best.max(self.play_out(bits, fb, b, a)); }
+                return best;
+            }
+            if tune(56, 0) == 2 {
+                let best = self.play_out(bits, self.kernel.flips(bits, a), a, b);
+                if best > alpha { return best; }
+                return best.max(self.play_out(bits, self.kernel.flips(bits, b), b, a));
+            }
+            return self.play_out(bits, self.kernel.flips(bits, a), a, b).max(self.play_out(bits, self.kernel.flips(bits, b), b, a));
+        }
+        if tune(57, 0) & N as i32 != 0 {
+            let mut best = NO_MOVE;
+            for index in 0..N {
+                let flips = self.kernel.flips(bits, squares.get(index));
+                if flips == 0 { continue; }
+                let next = bits.after(squares.get(index), flips);
+                let rest = squares.without(index);
+                best = best.max(-if N == 4 { self.last::<3>(next, !alpha, rest) } else { self.last::<2>(next, !alpha, rest) });
+                if best > alpha { break; }
+            }
             return best;
         }
-        match self.better_of_two(bits.passed(), squares) {
-            NO_MOVE => bits.final_score(2),
-            best => -best,
+        let (mut flips, mut legal) = ([0; 4], 0);
+        for index in 0..N {
+            flips[index as usize] = self.kernel.flips(bits, squares.get(index));
+            legal |= u64::from(flips[index as usize] != 0) << index;
         }
-    }
-
-    #[inline(always)]
-    fn better_of_two(&mut self, bits: Bits, squares: Squares) -> i32 {
-        self.nodes += 1;
-        let (a, b) = (squares.get(0), squares.get(1));
-        self.play_out(bits, a, b).max(self.play_out(bits, b, a))
+        let mut best = NO_MOVE;
+        for index in Ones(legal) {
+            let next = bits.after(squares.get(index), flips[index as usize % 4]);
+            let rest = squares.without(index);
+            best = best.max(-if N == 4 { self.last::<3>(next, !alpha, rest) } else { self.last::<2>(next, !alpha, rest) });
+            if best > alpha {
+                break;
+            }
+        }
+        best
     }
 
     /// The score after the player takes `square`, and whoever can then takes `last`.
     #[inline(always)]
-    fn play_out(&mut self, bits: Bits, square: u32, last: u32) -> i32 {
-        let flips = self.kernel.flips(bits, square);
-        self.nodes += u64::from(flips != 0);
+    fn play_out(&self, bits: Bits, flips: u64, square: u32, last: u32) -> i32 {
         let player = bits.player | flips | 1 << square;
         let (won, lost) = self.kernel.last_flips(player, last);
         // The score if the opponent ends up with the last square and flips nothing.
