@@ -1,0 +1,48 @@
+#!/usr/bin/env bash
+# Regenerates results/, a folder for each suite. Run it on a quiet machine.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+all=(full scaling ablation languages)
+usage="usage: scripts/results.sh [SUITE...]
+The suites are: ${all[*]}. The default is all of them.
+SEARCHBENCH names a binary to use in place of a new release build.
+example: scripts/results.sh scaling ablation"
+
+for name in "$@"; do
+    case $name in
+    -h | --help) echo "$usage" && exit ;;
+    full | scaling | ablation | languages) ;;
+    *) echo "error: \`$name\` is no published suite; choose from: ${all[*]}" >&2 && exit 2 ;;
+    esac
+done
+(($# > 0)) || set -- "${all[@]}"
+
+# The revision that a run records is that of the build, so it comes before results/ changes.
+if [[ -z ${SEARCHBENCH:-} ]]; then
+    cargo build --release --locked --package searchbench
+    SEARCHBENCH=${CARGO_TARGET_DIR:-target}/release/searchbench
+fi
+
+# A run replaces the published one only when it is whole and every answer was right.
+regenerate() {
+    local name=$1 suite=$1 new=results/.new/$1
+    [[ $name != languages ]] || suite=engines/ports/suite.toml
+    rm -rf "$new" "$new.old"
+    "$SEARCHBENCH" run "$suite" --format svg --out "$new" || return
+    rm -f "$new/.lock"
+    [[ ! -e results/$name ]] || mv "results/$name" "$new.old" || return
+    mv "$new" "results/$name" && rm -rf "$new.old"
+}
+
+trap 'exit 130' INT
+failed=()
+for name in "$@"; do
+    printf '\n== [%d s] %s\n' "$SECONDS" "$name"
+    regenerate "$name" || {
+        echo "error: results/$name is unchanged; what was measured is in results/.new/$name" >&2
+        failed+=("$name")
+    }
+done
+((${#failed[@]} == 0)) || { echo "error: not regenerated: ${failed[*]}" >&2 && exit 1; }
+printf '\n== [%d s] regenerated in results/: %s\n' "$SECONDS" "$*"
