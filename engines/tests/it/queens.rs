@@ -258,7 +258,10 @@ fn task_numbers_change_only_with_their_edition() {
     };
     let signatures =
         ["root-split", "simd", "quadrant"].map(|e| signature(e, 10) + signature(e, 11));
-    assert_eq!((TASK_NUMBERING, signatures), (1, [19_046, 335_244, 753_388]));
+    assert_eq!(
+        (TASK_NUMBERING, signatures),
+        (1, [19_046, 335_244, 753_388])
+    );
 }
 
 #[test]

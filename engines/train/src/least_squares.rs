@@ -17,11 +17,16 @@ struct Row([u16; TERMS]);
 impl Row {
     fn of(example: &Example) -> Self {
         let (terms, tied) = (example.discs.terms(), &*TIED);
-        Self(std::array::from_fn(|term| (tied[OFFSETS[term] + usize::from(terms[term])] - OFFSETS[term]) as u16))
+        Self(std::array::from_fn(|term| {
+            (tied[OFFSETS[term] + usize::from(terms[term])] - OFFSETS[term]) as u16
+        }))
     }
 
     fn indices(&self) -> impl Iterator<Item = usize> {
-        OFFSETS.iter().zip(&self.0).map(|(offset, &index)| offset + usize::from(index))
+        OFFSETS
+            .iter()
+            .zip(&self.0)
+            .map(|(offset, &index)| offset + usize::from(index))
     }
 
     fn sum(&self, weights: &[f32]) -> f32 {
@@ -35,7 +40,11 @@ impl Row {
 
 /// The weights with the least squared error plus `ridge` times their squared distance from `prior`.
 /// So a pattern that the examples seldom show keeps its prior weight.
-pub(crate) fn fit<'a>(examples: impl Iterator<Item = &'a Example>, prior: &[f32], ridge: f32) -> Vec<f32> {
+pub(crate) fn fit<'a>(
+    examples: impl Iterator<Item = &'a Example>,
+    prior: &[f32],
+    ridge: f32,
+) -> Vec<f32> {
     let mut rows = Vec::new();
     let mut residual = vec![0.0; TABLE_LENGTH];
     let mut diagonal = vec![ridge; TABLE_LENGTH];
@@ -47,14 +56,21 @@ pub(crate) fn fit<'a>(examples: impl Iterator<Item = &'a Example>, prior: &[f32]
     }
     let change = conjugate_gradients(residual, &diagonal, |direction| {
         let mut product: Vec<f32> = direction.iter().map(|step| ridge * step).collect();
-        rows.iter().for_each(|row| row.add_to(&mut product, row.sum(direction)));
+        rows.iter()
+            .for_each(|row| row.add_to(&mut product, row.sum(direction)));
         product
     });
-    TIED.iter().map(|&tied| prior[tied] + change[tied]).collect()
+    TIED.iter()
+        .map(|&tied| prior[tied] + change[tied])
+        .collect()
 }
 
 /// Solves `multiply(x) = residual`, preconditioned by the matrix's `diagonal`.
-fn conjugate_gradients(mut residual: Vec<f32>, diagonal: &[f32], multiply: impl Fn(&[f32]) -> Vec<f32>) -> Vec<f32> {
+fn conjugate_gradients(
+    mut residual: Vec<f32>,
+    diagonal: &[f32],
+    multiply: impl Fn(&[f32]) -> Vec<f32>,
+) -> Vec<f32> {
     let mut solution = vec![0.0; residual.len()];
     let mut direction = vec![0.0; residual.len()];
     let mut last_size = f32::INFINITY;
@@ -79,7 +95,10 @@ fn conjugate_gradients(mut residual: Vec<f32>, diagonal: &[f32], multiply: impl 
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {
-    a.iter().zip(b).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>() as f32
+    a.iter()
+        .zip(b)
+        .map(|(&a, &b)| f64::from(a) * f64::from(b))
+        .sum::<f64>() as f32
 }
 
 #[cfg(test)]

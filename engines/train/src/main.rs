@@ -25,7 +25,9 @@ const TEST_GAMES: usize = 2000;
 
 /// Train the pattern evaluation by self-play
 #[derive(Parser)]
-#[command(after_help = "Example:\n  cargo run --release -p searchbench-train -- --games 100000 small.bin")]
+#[command(
+    after_help = "Example:\n  cargo run --release -p searchbench-train -- --games 100000 small.bin"
+)]
 struct Arguments {
     /// Where to write the weights
     output: PathBuf,
@@ -38,16 +40,23 @@ struct Arguments {
 }
 
 fn main() -> Result<()> {
-    let Arguments { output, games, seed } = Arguments::parse();
+    let Arguments {
+        output,
+        games,
+        seed,
+    } = Arguments::parse();
     let began = Instant::now();
     let mut model = Model::untrained();
     for (generation, share) in (1..).zip(GENERATIONS) {
         let games = (games as usize * share).div_ceil(100);
         let examples = play(&model.weights(), Purpose::Training, games, seed, generation);
         model.learn(&examples);
-        fs::write(&output, model.weights().as_slice()).with_context(|| format!("cannot write {}", output.display()))?;
+        fs::write(&output, model.weights().as_slice())
+            .with_context(|| format!("cannot write {}", output.display()))?;
         let (positions, seconds) = (examples.len(), began.elapsed().as_secs());
-        eprintln!("generation {generation}: {games} games, {positions} positions, {seconds} s so far");
+        eprintln!(
+            "generation {generation}: {games} games, {positions} positions, {seconds} s so far"
+        );
     }
     print_errors(&model.weights(), seed);
     Ok(())
@@ -57,11 +66,15 @@ fn main() -> Result<()> {
 fn print_errors(weights: &Weights, seed: u64) {
     let examples = play(weights, Purpose::Testing, TEST_GAMES, seed, 0);
     let untrained = Model::untrained().weights();
-    println!("Root mean square error in discs, against the final score of {TEST_GAMES} games kept out of training\n");
+    println!(
+        "Root mean square error in discs, against the final score of {TEST_GAMES} games kept out of training\n"
+    );
     println!("| Empty squares | Error | Error of guessing a draw |\n|---|---|---|");
     for (stage, &first) in STAGES.iter().enumerate() {
         let last = STAGES.get(stage + 1).map_or(60, |next| next - 1);
-        let own = examples.iter().filter(|example| (first..=last).contains(&example.discs.empties()));
+        let own = examples
+            .iter()
+            .filter(|example| (first..=last).contains(&example.discs.empties()));
         let (trained, guess) = (error(weights, own.clone()), error(&untrained, own));
         println!("| {first} to {last} | {trained:.2} | {guess:.2} |");
     }

@@ -4,7 +4,9 @@
 //! fitted as a whole, starting from the last generation's fit, and each phase then adjusts that.
 
 use rayon::prelude::*;
-use searchbench_engines::othello::training::{DISC, Discs, OFFSETS, PHASES, STAGES, TABLE_LENGTH, Weights, phase};
+use searchbench_engines::othello::training::{
+    DISC, Discs, OFFSETS, PHASES, STAGES, TABLE_LENGTH, Weights, phase,
+};
 
 use crate::least_squares::fit;
 use crate::self_play::Example;
@@ -30,21 +32,41 @@ pub(crate) struct Model {
 impl Model {
     pub(crate) fn untrained() -> Self {
         let zeros = |tables: usize| vec![vec![0.0; TABLE_LENGTH]; tables];
-        Self { parts: zeros(PHASES / PHASES_PER_PART), phases: zeros(PHASES) }
+        Self {
+            parts: zeros(PHASES / PHASES_PER_PART),
+            phases: zeros(PHASES),
+        }
     }
 
     pub(crate) fn learn(&mut self, examples: &[Example]) {
-        self.parts.par_iter_mut().with_max_len(1).enumerate().for_each(|(part, weights)| {
-            let stage = |index: usize| STAGES.get(index * PHASES_PER_PART / 2).copied().unwrap_or(64);
-            let range = stage(part).saturating_sub(OVERLAP)..stage(part + 1) + OVERLAP;
-            let near = examples.iter().filter(|example| range.contains(&example.discs.empties()));
-            let stride = near.clone().count().div_ceil(MAX_PART_EXAMPLES).max(1);
-            *weights = fit(near.step_by(stride), weights, PART_RIDGE);
-        });
-        self.phases.par_iter_mut().with_max_len(1).enumerate().for_each(|(index, weights)| {
-            let own = examples.iter().filter(|example| phase(example.discs.empties()) == index);
-            *weights = fit(own, &self.parts[index / PHASES_PER_PART], PHASE_RIDGE);
-        });
+        self.parts
+            .par_iter_mut()
+            .with_max_len(1)
+            .enumerate()
+            .for_each(|(part, weights)| {
+                let stage = |index: usize| {
+                    STAGES
+                        .get(index * PHASES_PER_PART / 2)
+                        .copied()
+                        .unwrap_or(64)
+                };
+                let range = stage(part).saturating_sub(OVERLAP)..stage(part + 1) + OVERLAP;
+                let near = examples
+                    .iter()
+                    .filter(|example| range.contains(&example.discs.empties()));
+                let stride = near.clone().count().div_ceil(MAX_PART_EXAMPLES).max(1);
+                *weights = fit(near.step_by(stride), weights, PART_RIDGE);
+            });
+        self.phases
+            .par_iter_mut()
+            .with_max_len(1)
+            .enumerate()
+            .for_each(|(index, weights)| {
+                let own = examples
+                    .iter()
+                    .filter(|example| phase(example.discs.empties()) == index);
+                *weights = fit(own, &self.parts[index / PHASES_PER_PART], PHASE_RIDGE);
+            });
     }
 
     /// The weights as the engines use them.
@@ -68,7 +90,9 @@ pub(crate) fn error<'a>(weights: &Weights, examples: impl Iterator<Item = &'a Ex
 fn value(weights: &Weights, discs: Discs) -> f32 {
     let table = &weights[phase(discs.empties()) * TABLE_LENGTH..];
     let terms = OFFSETS.iter().zip(discs.terms());
-    let sum: f32 = terms.map(|(offset, index)| f32::from(table[offset + usize::from(index)] as i8)).sum();
+    let sum: f32 = terms
+        .map(|(offset, index)| f32::from(table[offset + usize::from(index)] as i8))
+        .sum();
     sum / DISC as f32
 }
 
@@ -80,7 +104,8 @@ mod tests {
     #[test]
     fn learning_lowers_the_error_on_other_games() {
         let mut model = Model::untrained();
-        let [seen, unseen] = [0, 1].map(|stream| play(&model.weights(), Purpose::Training, 1, 1, stream));
+        let [seen, unseen] =
+            [0, 1].map(|stream| play(&model.weights(), Purpose::Training, 1, 1, stream));
         let late = || unseen.iter().filter(|example| example.discs.empties() < 12);
         let before = error(&model.weights(), late());
         model.learn(&seen);

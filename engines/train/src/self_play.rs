@@ -52,7 +52,13 @@ impl Purpose {
 }
 
 /// Plays at least `games` games. Each `stream` of a seed gives other games.
-pub(crate) fn play(weights: &Weights, purpose: Purpose, games: usize, seed: u64, stream: u32) -> Vec<Example> {
+pub(crate) fn play(
+    weights: &Weights,
+    purpose: Purpose,
+    games: usize,
+    seed: u64,
+    stream: u32,
+) -> Vec<Example> {
     let batch = |batch: usize| {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(u64::from(stream) << 32 | batch as u64);
@@ -61,7 +67,10 @@ pub(crate) fn play(weights: &Weights, purpose: Purpose, games: usize, seed: u64,
             games.flatten().collect::<Vec<Example>>()
         })
     };
-    (0..games.div_ceil(GAMES_PER_BATCH)).into_par_iter().flat_map_iter(batch).collect()
+    (0..games.div_ceil(GAMES_PER_BATCH))
+        .into_par_iter()
+        .flat_map_iter(batch)
+        .collect()
 }
 
 /// A position of a game, with its search's value if the mover had a choice, and how it was left.
@@ -79,15 +88,27 @@ fn game(coach: &mut Coach, purpose: Purpose, random: &mut ChaCha8Rng) -> Vec<Exa
     let mut turns: Vec<Turn> = Vec::new();
     while !discs.moves().is_empty() || !discs.passed().moves().is_empty() {
         let Some(&any_square) = discs.moves().choose(random) else {
-            turns.push(Turn { discs, value: None, blundered: false });
+            turns.push(Turn {
+                discs,
+                value: None,
+                blundered: false,
+            });
             discs = discs.passed();
             continue;
         };
         let (value, best) = coach.search(discs, purpose.depth(discs.empties()));
         let blunders = purpose == Purpose::Training && random.random_bool(rates[turns.len() % 2]);
-        let square = if turns.len() < opening || blunders { any_square } else { best };
+        let square = if turns.len() < opening || blunders {
+            any_square
+        } else {
+            best
+        };
         let value = Some(value as f32 / DISC as f32);
-        turns.push(Turn { discs, value, blundered: square != best });
+        turns.push(Turn {
+            discs,
+            value,
+            blundered: square != best,
+        });
         discs = discs.after(square);
     }
     let mut examples = label(&turns, discs.final_score(), purpose);
@@ -105,7 +126,10 @@ fn label(turns: &[Turn], final_score: i32, purpose: Purpose) -> Vec<Example> {
             (_, Some(value)) if turn.blundered => value,
             (_, Some(value)) => HINDSIGHT * -label + (1.0 - HINDSIGHT) * value,
         };
-        Some(Example { discs: turn.discs, label })
+        Some(Example {
+            discs: turn.discs,
+            label,
+        })
     });
     examples.collect()
 }
@@ -120,8 +144,12 @@ mod tests {
         let weights = Model::untrained().weights();
         let examples = play(&weights, Purpose::Training, 1, 7, 0);
         assert_eq!(examples, play(&weights, Purpose::Training, 1, 7, 0));
-        let late = examples.iter().filter(|example| example.discs.empties() == 10);
-        let late: Vec<_> = late.filter(|example| !example.discs.moves().is_empty()).collect();
+        let late = examples
+            .iter()
+            .filter(|example| example.discs.empties() == 10);
+        let late: Vec<_> = late
+            .filter(|example| !example.discs.moves().is_empty())
+            .collect();
         assert!(late.len() > 100);
         Coach::lend(&weights, |coach| {
             for example in late {

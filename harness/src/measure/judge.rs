@@ -12,15 +12,6 @@ type Key = (String, String);
 /// The exact engines behind each answer to one instance.
 type Votes = BTreeMap<Answer, BTreeSet<String>>;
 
-/// Gives every sample the verdict that all of them together support.
-pub(crate) fn judge(suite: &SuiteInfo, samples: &mut [Sample]) {
-    let mut judge = Judge::new(suite);
-    samples.iter().for_each(|sample| judge.hear(sample));
-    for sample in samples {
-        judge.rule(sample);
-    }
-}
-
 /// Gathers answers. A later one can overturn a verdict, so ruling may be repeated.
 pub(super) struct Judge {
     known: HashMap<Key, Answer>,

@@ -15,7 +15,6 @@ mod rounds;
 pub use child::CountingAllocator;
 pub(crate) use child::serve;
 pub(crate) use executor::Executor;
-pub(crate) use judge::judge;
 pub(crate) use processes::Processes;
 pub(crate) use protocol::CHILD_ARGUMENT;
 pub(crate) use provenance::describe;

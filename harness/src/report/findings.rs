@@ -2,7 +2,7 @@
 
 use crate::gate::{Finding, Verdict};
 use crate::record::Status;
-use crate::summary::{Benchmark, Entrant, Scaling, Standing, outcome};
+use crate::summary::{Benchmark, Scaling, Standing, outcome};
 use crate::units::{Unit, counted, grouped};
 
 /// Who won and by how much, and who failed.

@@ -7,7 +7,7 @@ mod mean;
 mod median;
 mod student;
 
-pub(crate) use estimate::{Estimate, Interval};
+pub(crate) use estimate::Estimate;
 pub(crate) use mean::{geometric_mean, geometric_mean_of_fixed_set};
 pub(crate) use median::{
     median, median_estimate, paired_ratio, quantile, ratio_of_medians, sorted,

@@ -42,10 +42,14 @@ fn a_run_records_every_figure_of_every_case() {
         }
     }
     let trace = workspace.rows("trace.csv");
-    assert_eq!(
-        trace.iter().filter(|row| !row["task"].is_empty()).count(),
-        8
+    let mut tasks = Vec::from_iter(
+        trace
+            .iter()
+            .filter_map(|row| row["task"].parse::<u8>().ok()),
     );
+    tasks.sort_unstable();
+    // One for each column, and one for the root itself.
+    assert_eq!(tasks, Vec::from_iter(0..9));
 
     let info = fs::read(workspace.path("out/run.json")).unwrap();
     let info: serde_json::Value = serde_json::from_slice(&info).unwrap();
