@@ -1,5 +1,9 @@
 //! Keeps users' text from acting as markup, a formula, a path or a terminal command.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 /// The text on one line, without the characters that steer a terminal or that XML forbids.
 pub(crate) fn plain(text: &str) -> String {
     let harmless = |character: char| match character {
@@ -58,6 +62,24 @@ pub(crate) fn markdown(text: &str) -> String {
         }
     }
     escaped
+}
+
+/// As [`xml`], but a flag or a command in backticks is set as code.
+pub(crate) fn html_advice(text: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| command_between("`"));
+    CODE.replace_all(&xml(text), "<code>$1</code>").into_owned()
+}
+
+/// As [`markdown`], but a flag or a command in backticks is set as code.
+pub(crate) fn markdown_advice(text: &str) -> String {
+    static CODE: LazyLock<Regex> = LazyLock::new(|| command_between(r"\\`"));
+    CODE.replace_all(&markdown(text), "`$1`").into_owned()
+}
+
+/// Matches our own commands only, so that backticks in a user's name stay as they are.
+fn command_between(quote: &str) -> Regex {
+    let pattern = format!("{quote}((?:--|cargo |searchbench )[a-z0-9 -]+){quote}");
+    Regex::new(&pattern).expect("the pattern is valid")
 }
 
 /// For LaTeX's text mode, with no package loaded.
@@ -138,6 +160,19 @@ mod tests {
         assert_eq!(
             latex(r"\x{a_b} 5% 2×"),
             r"\textbackslash{}x\{a\_b\} 5\% 2$\times$"
+        );
+    }
+
+    #[test]
+    fn only_commands_are_set_as_code() {
+        let text = "`<b>` is noisy. Raise `--rounds`.";
+        assert_eq!(
+            html_advice(text),
+            "`&lt;b&gt;` is noisy. Raise <code>--rounds</code>."
+        );
+        assert_eq!(
+            markdown_advice(text),
+            r"\`&lt;b&gt;\` is noisy. Raise `--rounds`."
         );
     }
 

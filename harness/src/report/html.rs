@@ -1,7 +1,7 @@
 //! Blocks as one HTML page that loads nothing and runs nothing.
 
 use super::document::{Align, Block, Illustration, Table};
-use crate::escape::xml;
+use crate::escape::{html_advice, xml};
 
 const STYLE: &str = include_str!("report.css");
 
@@ -56,7 +56,7 @@ fn list(class: &str, items: &[String]) -> String {
     }
     let items: String = items
         .iter()
-        .map(|item| format!("<li>{}</li>\n", xml(item)))
+        .map(|item| format!("<li>{}</li>\n", html_advice(item)))
         .collect();
     format!("<ul class=\"{class}\">\n{items}</ul>\n")
 }

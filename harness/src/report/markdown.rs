@@ -1,13 +1,13 @@
 //! Blocks as Markdown.
 
 use super::document::{Align, Block, Illustration, Table};
-use crate::escape::{markdown, plain};
+use crate::escape::{markdown, markdown_advice, plain};
 
 pub(super) fn render(blocks: &[Block]) -> String {
     let list = |prefix: &str, items: &[String]| {
         items
             .iter()
-            .map(|item| format!("- {prefix}{}\n", markdown(item)))
+            .map(|item| format!("- {prefix}{}\n", markdown_advice(item)))
             .collect::<String>()
     };
     let parts = blocks.iter().map(|block| match block {
