@@ -1,8 +1,4 @@
-//! Interchangeable search engines behind one trait.
-//!
-//! A [`Problem`] says what an instance is. An [`Engine`] answers instances of one problem. A
-//! [`Ladder`] holds a problem's engines, each adding one idea to an earlier one. This crate opens
-//! no file and prints nothing.
+#![doc = include_str!("../README.md")]
 
 mod context;
 pub mod cpu;

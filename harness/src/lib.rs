@@ -1,8 +1,4 @@
-//! A benchmark harness for search engines: checked answers, paired timings, CI gates and charts.
-//!
-//! Hand [`main`] a [`Registry`] with your engines in it, and your binary has the whole
-//! `searchbench` command line.
-#![allow(dead_code, unused_imports, unused_macros)] // TODO: remove once every command has landed
+#![doc = include_str!("../README.md")]
 
 mod chart;
 mod cli;

@@ -12,7 +12,10 @@ mod progress;
 mod queens;
 mod report;
 mod run;
+mod selection;
 mod single;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use std::process::ExitCode;

@@ -1,6 +1,10 @@
 //! The `searchbench` command, as users run it.
 
 mod check;
+#[cfg(unix)]
+mod docs;
+#[cfg(unix)]
+mod manual;
 mod othello;
 mod outside;
 mod ports;

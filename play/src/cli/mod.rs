@@ -6,6 +6,8 @@ mod join;
 mod matches;
 mod play;
 mod serve;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::io;

@@ -18,15 +18,12 @@ use crate::units::counted;
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Verdicts> {
     let old = args.against.as_deref().map(OldBinary::open).transpose()?;
     let overrides = Overrides {
-        filter: args.filter.clone(),
         keep_rivals: true,
         retired_engines: old
             .iter()
             .flat_map(|old| old.retired_engines(registry))
             .collect(),
-        threads: args.threads.clone(),
-        rounds: args.rounds,
-        ..Overrides::default()
+        ..args.selection.overrides()
     };
     let suite = suite::load(&args.suite, registry, &overrides)?;
     let baseline = files::read_baseline(args)?;
@@ -78,7 +75,7 @@ impl Check<'_> {
             self.compare(&executor.brief(), &paired)?;
         }
         match old
-            .filter(|_| self.is_whole())
+            .filter(|_| self.args.selection.is_whole())
             .map(|old| old.removed_cases(&self.args.suite, &cases))
         {
             Some(Ok(removed)) => self.findings.extend(removed),
@@ -106,7 +103,7 @@ impl Check<'_> {
                 self.update(&mut baseline, &summary)?;
             }
             self.findings
-                .extend(baseline.judge(&summary, self.is_whole()));
+                .extend(baseline.judge(&summary, self.args.selection.is_whole()));
         }
         Ok(())
     }
@@ -118,7 +115,7 @@ impl Check<'_> {
             self.note("the baseline was left as it is, because an engine failed");
             return Ok(());
         };
-        baseline.update(summary, self.is_whole());
+        baseline.update(summary, self.args.selection.is_whole());
         files::write_baseline(&path, baseline)?;
         self.note(format!(
             "{} now holds {}",
@@ -171,11 +168,6 @@ impl Check<'_> {
             notes: self.notes,
             inconclusive_fails: self.args.on_inconclusive == OnInconclusive::Fail,
         }
-    }
-
-    /// Whether the suite runs as written, so that a case which is absent has really gone.
-    fn is_whole(&self) -> bool {
-        self.args.filter.is_none() && self.args.threads.is_none()
     }
 
     fn has(&self, gate: Gate, verdict: Verdict) -> bool {

@@ -10,9 +10,10 @@ use anyhow::Result;
 
 use super::exit::Exit;
 use super::output;
+use super::selection::SelectionArgs;
 use crate::Registry;
 use crate::gate::{Verdict, Verdicts};
-use crate::suite::{self, Threads};
+use crate::suite;
 
 /// Gate a change on targets, node counts, and time against an old build
 #[derive(clap::Args)]
@@ -27,17 +28,8 @@ pub(super) struct Args {
     #[arg(default_value = files::TARGETS)]
     suite: String,
 
-    /// Check only cases whose name, such as queens/12/simd/t1, has this text or regular expression
-    #[arg(long, value_name = "PATTERN")]
-    filter: Option<String>,
-
-    /// Thread counts for parallel engines, in place of the suite's
-    #[arg(long, value_name = "1,2|auto", value_parser = Threads::parse)]
-    threads: Option<Threads>,
-
-    /// How many samples each case gets for targets and node counts
-    #[arg(long, value_name = "R", value_parser = suite::parse_rounds)]
-    rounds: Option<u32>,
+    #[command(flatten)]
+    selection: SelectionArgs,
 
     /// Node counts to hold to [default: NAME.baseline.json beside NAME.toml; built in for targets]
     #[arg(long, value_name = "FILE")]

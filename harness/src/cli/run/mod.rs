@@ -12,9 +12,10 @@ use super::exit::Exit;
 use super::output::{self, note, outln};
 use super::progress;
 use super::report::FormatArgs;
+use super::selection::SelectionArgs;
 use crate::measure::{self, Processes, Session};
 use crate::record::{Folder, Rows, Sample, Status};
-use crate::suite::{self, Case, Overrides, Suite, Threads};
+use crate::suite::{self, Case, Overrides, Suite};
 use crate::system::interrupt;
 use crate::units::counted;
 use crate::{Registry, report};
@@ -34,17 +35,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Run only cases whose name, such as queens/12/simd/t2, has this text or regular expression
-    #[arg(long, value_name = "PATTERN")]
-    filter: Option<String>,
-
-    /// Thread counts for parallel engines; auto is 1, 2, 4 and so on up to all CPUs
-    #[arg(long, value_name = "1,2|auto", value_parser = Threads::parse)]
-    threads: Option<Threads>,
-
-    /// How many samples each case gets
-    #[arg(long, value_name = "R", value_parser = suite::parse_rounds)]
-    rounds: Option<u32>,
+    #[command(flatten)]
+    selection: SelectionArgs,
 
     /// The time limit for one sample, such as 30s
     #[arg(long, value_name = "TIME", value_parser = suite::parse_time)]
@@ -135,15 +127,12 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
 
 fn load(args: &Args, registry: &Registry) -> Result<Suite> {
     let overrides = Overrides {
-        filter: args.filter.clone(),
         skip_unknown_engines: args.skip_unknown_engines,
-        threads: args.threads.clone(),
-        rounds: args.rounds,
         timeout: args.timeout,
         seed: args.seed,
         relative_to: args.relative_to.clone(),
         trace: args.trace,
-        ..Overrides::default()
+        ..args.selection.overrides()
     };
     let flags = &args.one_off;
     match flags.problem.as_ref().zip(flags.instances.as_ref()) {

@@ -1,0 +1,34 @@
+//! The flags with which `run` and `check` choose a suite's cases.
+
+use crate::suite::{self, Overrides, Threads};
+
+#[derive(clap::Args)]
+pub(super) struct SelectionArgs {
+    /// Take only cases whose name, such as queens/12/simd/t2, has this text or regular expression
+    #[arg(long, value_name = "PATTERN")]
+    filter: Option<String>,
+
+    /// Thread counts for parallel engines; auto is 1, 2, 4 and so on up to all CPUs
+    #[arg(long, value_name = "1,2|auto", value_parser = Threads::parse)]
+    threads: Option<Threads>,
+
+    /// How many samples each case gets
+    #[arg(long, value_name = "R", value_parser = suite::parse_rounds)]
+    rounds: Option<u32>,
+}
+
+impl SelectionArgs {
+    pub(super) fn overrides(&self) -> Overrides {
+        Overrides {
+            filter: self.filter.clone(),
+            threads: self.threads.clone(),
+            rounds: self.rounds,
+            ..Overrides::default()
+        }
+    }
+
+    /// Whether the suite runs as written, so that a case which is absent has really gone.
+    pub(super) fn is_whole(&self) -> bool {
+        self.filter.is_none() && self.threads.is_none()
+    }
+}

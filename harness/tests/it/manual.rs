@@ -1,0 +1,37 @@
+//! The commands and examples in the README and the docs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Every Markdown page in the workspace's root, `docs` and the crates' roots.
+fn pages() -> Vec<PathBuf> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let folders = [".", "docs", "engines", "harness", "play"].map(|name| root.join(name));
+    let entries = folders.iter().flat_map(|it| fs::read_dir(it).unwrap());
+    let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));
+    paths.retain(|path| path.extension().is_some_and(|it| it == "md"));
+    paths.sort();
+    paths
+}
+
+/// The fenced blocks of `page` that are marked as `language`.
+pub(crate) fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(move |block| {
+        let (mark, content) = block.split_once('\n')?;
+        (mark.trim() == language).then_some(content)
+    })
+}
+
+/// Every command line, in the order of its page, without its prompt and its comment.
+pub(crate) fn commands() -> Vec<String> {
+    let mut commands = Vec::new();
+    for path in pages() {
+        let page = fs::read_to_string(path).unwrap().replace("\\\n", " ");
+        let prompted = blocks(&page, "console").flat_map(str::lines);
+        let prompted = prompted.filter_map(|line| line.strip_prefix("$ "));
+        let lines = blocks(&page, "sh").flat_map(str::lines).chain(prompted);
+        commands.extend(lines.map(|line| line.split(" #").next().unwrap().trim().to_owned()));
+    }
+    commands
+}
