@@ -5,14 +5,18 @@ set -euo pipefail
 results=$(mktemp -d)
 trap 'rm -rf "$results"' EXIT
 
-cargo build --release --package searchbench --examples
+# Debug builds stand in for the release builds of the docs: `cargo test` has made them already.
+cargo test --quiet --workspace --no-run
+examples=${CARGO_TARGET_DIR:-target}/debug/examples
+
+commands=$(sed -nE 's/^cargo run --release --example (\w+) -- /\1 /p' docs/extending.md | grep .)
 while read -r command; do
-    if [[ $command == *" -- run "* ]]; then
+    if [[ $command == *" run "* ]]; then
         command+=" --rounds 2 --format svg --out $(mktemp -d -p "$results")"
     fi
     echo "$command"
-    bash -c "$command" >/dev/null
-done < <(grep '^cargo run ' docs/extending.md)
+    bash -c "$examples/$command" >/dev/null </dev/null
+done <<<"$commands"
 
-cargo run --quiet --release --example move_ordering -- verify fewest-discs
-cargo run --quiet --release --example sudoku -- verify fewest
+"$examples/move_ordering" verify fewest-discs
+"$examples/sudoku" verify fewest

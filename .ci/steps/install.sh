@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# Installs both binaries from their packages, and uses them in an empty folder outside the checkout.
+set -euo pipefail
+
+target=${CARGO_TARGET_DIR:-$PWD/target}
+version=$(cargo pkgid --package searchbench | sed 's/.*[#@]//')
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+cargo package --quiet --workspace --exclude searchbench-train --no-verify --allow-dirty
+for crate in searchbench-engines searchbench searchbench-play; do
+    package=$target/package/$crate-$version.crate
+    (($(wc -c <"$package") < 10000000)) || { echo "error: $package is over 10 MB" >&2 && exit 1; }
+    tar -xzf "$package" -C "$work"
+    ls "$work/$crate-$version"/{README.md,LICENSE} >/dev/null
+done
+
+# The debug profile of the tests, in their target folder, reuses most of their dependencies.
+cd "$work"
+for crate in searchbench searchbench-play; do
+    cargo install --quiet --locked --debug --path "$crate-$version" --root installed \
+        --target-dir "$target" --config profile.dev.debug=false \
+        --config "patch.crates-io.searchbench-engines.path='$work/searchbench-engines-$version'"
+done
+
+# Without the sources, whatever the binaries need has to be inside them.
+rm -r searchbench*-"$version"
+mkdir empty && cd empty
+PATH=$work/installed/bin:$PATH
+
+searchbench run quick --filter '^queens/[0-9]+/simd/t1' --rounds 2 --format svg --out results >/dev/null
+ls results/{samples.csv,summary.csv,report.html} results/charts/*.svg
+searchbench queens 8 --json | grep '"answer":92,'
+searchbench othello search --depth 3 --eval pattern
+othello match 2 1 --games 2
