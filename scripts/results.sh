@@ -27,7 +27,7 @@ fi
 # A run replaces the published one only when it is whole and every answer was right.
 regenerate() {
     local name=$1 suite=$1 new=results/.new/$1
-    [[ $name != languages ]] || suite=engines/ports/suite.toml
+    [[ $name != languages ]] || suite=engines/ports/languages.toml
     rm -rf "$new" "$new.old"
     "$SEARCHBENCH" run "$suite" --format svg --out "$new" || return
     rm -f "$new/.lock"

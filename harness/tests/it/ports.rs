@@ -71,7 +71,7 @@ fn every_port_gives_the_answers_and_nodes_of_naive() {
     let ports = Path::new(env!("CARGO_MANIFEST_DIR")).join("../engines/ports");
     // A suite's commands start from its own folder.
     let suite = tempfile::NamedTempFile::new_in(&ports).unwrap();
-    let shipped = fs::read_to_string(ports.join("suite.toml")).unwrap();
+    let shipped = fs::read_to_string(ports.join("languages.toml")).unwrap();
     fs::write(&suite, awkward_suite(&shipped)).unwrap();
     let workspace = Workspace::new("");
     let output = workspace
