@@ -10,8 +10,7 @@ use super::Position;
 use super::bitboard::{Bits, Kernel, Ones};
 use super::eval::pattern::{Counts, Features, term};
 use super::solver;
-pub use super::solver::TUNE;
-pub(crate) use super::solver::Solver;
+
 use crate::cpu::Portable;
 
 /// An 8 by 8 position in sixteen bytes, seen from the side to move.

@@ -10,6 +10,7 @@ mod last_square;
 mod portable;
 mod rays;
 mod stability;
+pub(crate) mod symmetry;
 #[cfg(test)]
 mod tests;
 

@@ -26,8 +26,8 @@ impl Borders {
         let mut open = [0; 4];
         for square in Ones(empty) {
             let rays = &RAYS[square as usize % 64];
-            for line in 0..4 {
-                open[line] |= rays.rising[line] | rays.falling[line];
+            for (line, open) in open.iter_mut().enumerate() {
+                *open |= rays.rising[line] | rays.falling[line];
             }
         }
         let safe: [u64; 4] = std::array::from_fn(|line| !open[line] | self.0[line]);

@@ -2,7 +2,8 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::*;
-use crate::cpu::{Backend, dispatch};
+use crate::cpu::{Backend, Portable, dispatch};
+use crate::othello::testing::either;
 use crate::othello::{Color, Move};
 
 fn check(kernel: impl Kernel, position: &Position) {
@@ -45,4 +46,74 @@ fn every_kernel_agrees_with_the_array_board_on_arbitrary_discs() {
             ));
         }
     }
+}
+
+#[test]
+fn the_start_has_one_distinct_move_and_the_next_position_three() {
+    for size in [4, 6, 8] {
+        let distinct = |bits| {
+            symmetry::distinct_moves(bits, Portable.moves(bits) & board_mask(size), size as u8)
+        };
+        let start = Bits::of(&Position::start(size).unwrap());
+        let square = distinct(start).trailing_zeros();
+        assert_eq!(distinct(start).count_ones(), 1);
+        assert_eq!(
+            distinct(start.after(square, Portable.flips(start, square))).count_ones(),
+            3
+        );
+    }
+}
+
+#[test]
+fn the_last_square_is_counted_as_the_portable_twin_counts_it() {
+    let mut random = ChaCha8Rng::seed_from_u64(2);
+    for round in 0..20_000 {
+        let [a, b, c]: [u64; 3] = random.random();
+        let square = round % 64;
+        let player = [a, a & b & c, a | b | c][round as usize % 3] & !(1 << square);
+        let counts = dispatch!(Backend::choose(false), |kernel| kernel
+            .last_flips(player, square));
+        assert_eq!(counts, Portable.last_flips(player, square));
+    }
+}
+
+#[test]
+fn stable_discs_outlast_any_game() {
+    let mut found = 0;
+    for seed in 0..600 {
+        let size = [8, 6, 4][seed as usize % 3];
+        let mut position = either(size, seed as u32 % 11, seed);
+        let (bits, side) = (Bits::of(&position), position.side());
+        let stable = Borders::new(size).stable(bits.player, board_mask(size) & !bits.occupied());
+        found += stable.count_ones();
+        while let Some(&played) = position.legal_moves().last() {
+            position = position.play(played).unwrap();
+            assert!(Ones(stable).all(|index| position.disc(square_at(index)) == Some(side)));
+        }
+    }
+    assert!(found > 2000);
+}
+
+/// The discs that Black flips from `square`, on every kernel and on the array board.
+fn flipped(position: &str, square: &str) -> u32 {
+    let position: Position = position.parse().unwrap();
+    check(Portable, &position);
+    dispatch!(Backend::choose(false), |kernel| check(kernel, &position));
+    Portable
+        .flips(Bits::of(&position), bit_index(square.parse().unwrap()))
+        .count_ones()
+}
+
+#[test]
+fn a_corner_flips_whole_edges_and_a_centre_square_flips_eight_ways() {
+    let corner = "-OOOOOOX OO------ O-O----- O--O---- O---O--- O----O-- O-----O- X------X X";
+    assert_eq!(flipped(corner, "a1"), 18);
+    let star = "-------- -X-X-X-- --OOO--- -XO-OX-- --OOO--- -X-X-X-- -------- -------- X";
+    assert_eq!(flipped(star, "d4"), 8);
+}
+
+#[test]
+fn a_run_does_not_wrap_round_the_edge() {
+    let wrapped = "------OO X------- -------- -------X OO------ -------- -------- -------- X";
+    assert_eq!((flipped(wrapped, "f1"), flipped(wrapped, "c5")), (0, 0));
 }

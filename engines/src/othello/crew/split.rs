@@ -47,12 +47,11 @@ impl<C, M: Copy> Split<C, M> {
             .filter(|_| !self.is_cut())
     }
 
-    /// How much a helper gains by joining, if there is work left. Deep nodes keep it busy for long,
-    /// and each brother that fails makes it less likely that a cut-off will waste its work.
+    /// The depth, if there is work left. The deepest node keeps a helper busy the longest.
     pub(super) fn appeal(&self) -> Option<u32> {
         let taken = self.cursor.load(Relaxed);
         let open = taken < self.brothers.len() && !self.is_doomed();
-        open.then(|| self.depth + 2 * taken.min(3) as u32)
+        open.then_some(self.depth)
     }
 
     pub(super) fn alpha(&self) -> i32 {

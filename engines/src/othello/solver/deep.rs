@@ -5,13 +5,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::entry::{CERTAIN, Effort, Entry, NO_SQUARE};
+use super::entry::{CERTAIN, Effort, Entry, NO_SQUARE, Window};
 use super::glance::MAX_GLANCE_DEPTH;
 use super::shallow::MAX_SHALLOW_EMPTIES;
 use super::techniques::Technique::{Cancel, HashCutoffs};
 use super::techniques::Techniques;
-use super::worker::{Child, Worker, tune};
+use super::worker::{Child, Worker};
 use crate::Cancelled;
+use crate::othello::bitboard::symmetry::distinct_moves;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 use crate::othello::crew::{self, Best, Searcher, Seat};
 use crate::othello::eval::pattern::{DISC, Features};
@@ -20,8 +21,19 @@ use crate::othello::eval::pattern::{DISC, Features};
 /// has more than 33 moves, and none at all more than 34.
 pub(super) const MAX_EMPTIES: u32 = 36;
 
+/// With fewer empty squares an exact search is as cheap as a good guess.
+const MIN_GUESSED_EMPTIES: u32 = 14;
+
+/// From this depth the children are in the shared table too.
+const MIN_HASH_CUTOFF_DEPTH: u32 = MAX_SHALLOW_EMPTIES + 2;
+
+/// From this depth a subtree takes long enough to be worth handing to another thread.
+const MIN_SHARED_DEPTH: u32 = 13;
+
+/// A search that ends in the evaluation takes as long as one this much deeper to the end of the game.
+const EVALUATED_DEPTH_BONUS: u32 = 7;
+
 type Children = ArrayVec<Child, { MAX_EMPTIES as usize }>;
-type Window = (i32, i32);
 
 impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     /// The fail-soft value of any position, by whichever layer of the search suits it.
@@ -35,12 +47,9 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         self.kernel.enter(
             #[inline(always)]
             move || {
-                let empties = self.empty(bits).count_ones();
+                let empties = self.empties(bits);
                 let to_the_end = effort.depth == empties;
-                if to_the_end
-                    && beta - alpha == 1
-                    && empties <= MAX_SHALLOW_EMPTIES.min(tune(6, 11) as u32)
-                {
+                if to_the_end && beta - alpha == 1 && empties <= MAX_SHALLOW_EMPTIES {
                     return Ok(DISC * self.shallow(bits, alpha.div_euclid(DISC)));
                 }
                 if !to_the_end && effort.depth <= MAX_GLANCE_DEPTH {
@@ -75,7 +84,14 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         window: Window,
     ) -> Result<Best<u8>, Cancelled> {
         self.nodes += 1;
-        self.expand(bits, self.moves(bits), effort, window, false)
+        let size = (self.squares() as u8).count_ones() as u8;
+        self.expand(
+            bits,
+            distinct_moves(bits, self.moves(bits), size),
+            effort,
+            window,
+            false,
+        )
     }
 
     /// Tries each shortcut, then the moves. Only a node that needs no move `may_guess`.
@@ -122,7 +138,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     #[inline(always)]
     fn list_children(&self, children: &mut Children, bits: Bits, moves: u64, effort: Effort) {
         let depth = effort.depth - 1;
-        let exact = effort.depth == self.empty(bits).count_ones() && depth < tune(7, 12) as u32;
+        let exact = self.reaches_the_end(bits, effort) && depth < MIN_GUESSED_EMPTIES;
         let caution = if exact { CERTAIN } else { effort.caution };
         for square in Ones(moves) {
             let bits = self.after(bits, square);
@@ -139,7 +155,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     /// A move that the table already knows to reach `beta`.
     #[inline(always)]
     fn hash_cutoff(&self, children: &Children, effort: Effort, beta: i32) -> Option<Best<u8>> {
-        if !self.uses(HashCutoffs) || effort.depth < tune(8, 13) as u32 {
+        if !self.uses(HashCutoffs) || effort.depth < MIN_HASH_CUTOFF_DEPTH {
             return None;
         }
         for child in children {
@@ -166,10 +182,11 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         effort: Effort,
         (alpha, beta): Window,
     ) -> Result<Best<u8>, Cancelled> {
-        let trusted = entry
-            .filter(|entry| entry.effort.depth as i32 * 8 >= effort.depth as i32 * tune(34, 0));
-        let [first, second] = trusted.map_or([NO_SQUARE; 2], |entry| entry.squares);
-        let remembered = children.iter().position(|child| child.square == first);
+        let remembered = entry.and_then(|entry| {
+            children
+                .iter()
+                .position(|child| child.square == entry.square)
+        });
         match remembered {
             Some(index) => children.swap(0, index),
             None => self.order(bits, children, effort, (alpha, beta))?,
@@ -181,13 +198,13 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         let younger = &mut children[1..];
         if remembered.is_some() {
             self.order(bits, younger, effort, (alpha.max(eldest.value), beta))?;
-            if tune(35, 1) == 1
-                && let Some(index) = younger.iter().position(|child| child.square == second)
-            {
-                younger[..=index].rotate_right(1);
-            }
         }
-        let shared = (effort.depth >= tune(9, 14) as u32).then_some(effort.depth);
+        let bonus = if self.reaches_the_end(bits, effort) {
+            0
+        } else {
+            EVALUATED_DEPTH_BONUS
+        };
+        let shared = Some(effort.depth + bonus).filter(|&depth| depth >= MIN_SHARED_DEPTH);
         crew::younger_brothers(self, younger, (alpha, beta), eldest, shared)
     }
 }

@@ -7,6 +7,9 @@ use crate::othello::table;
 /// Beyond every value. Values are in [`DISC`]s, except near the leaves.
 pub(super) const INFINITY: i32 = 65 * DISC;
 
+/// Alpha and beta.
+pub(super) type Window = (i32, i32);
+
 /// Stands for no square.
 pub(super) const NO_SQUARE: u8 = 64;
 
@@ -19,23 +22,29 @@ pub(super) struct Effort {
 }
 
 /// The caution at which nothing is pruned on a guess.
-pub(super) const CERTAIN: u32 = 7;
+pub(super) const CERTAIN: u32 = 3;
 
 impl Effort {
+    /// The cheapest search of `depth`.
+    #[inline(always)]
+    pub(super) fn guessing(depth: u32) -> Self {
+        Self { depth, caution: 0 }
+    }
+
     #[inline(always)]
     fn rank(self) -> u32 {
         self.depth << 3 | self.caution
     }
 }
 
-/// Bounds on the value under one effort, and the two latest best moves.
+/// Bounds on the value under one effort, and the latest best move.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry {
     pub(super) effort: Effort,
     pub(super) lower: i32,
     pub(super) upper: i32,
-    /// The first is the move that proved `lower`, if any did.
-    pub(super) squares: [u8; 2],
+    /// The move that proved `lower`, if any did.
+    pub(super) square: u8,
 }
 
 impl Entry {
@@ -44,7 +53,7 @@ impl Entry {
     pub(super) fn merge(
         old: Option<Self>,
         effort: Effort,
-        (alpha, beta): (i32, i32),
+        (alpha, beta): Window,
         best: Best<u8>,
     ) -> Self {
         let mut entry = match old {
@@ -59,14 +68,11 @@ impl Entry {
                 effort,
                 lower: -INFINITY,
                 upper: INFINITY,
-                squares: old.map_or([NO_SQUARE; 2], |weaker| weaker.squares),
+                square: old.map_or(NO_SQUARE, |weaker| weaker.square),
             },
         };
         if best.value > alpha {
-            entry.lower = best.value;
-            if best.played != entry.squares[0] && best.played != NO_SQUARE {
-                entry.squares = [best.played, entry.squares[0]];
-            }
+            (entry.lower, entry.square) = (best.value, best.played);
         }
         if best.value < beta {
             entry.upper = best.value;
@@ -83,7 +89,7 @@ impl Entry {
 
     /// The result of a search under the window, if the bounds already give it.
     #[inline(always)]
-    pub(super) fn decides(self, effort: Effort, (alpha, beta): (i32, i32)) -> Option<Best<u8>> {
+    pub(super) fn decides(self, effort: Effort, (alpha, beta): Window) -> Option<Best<u8>> {
         let value = match self {
             _ if !self.serves(effort) => return None,
             Self { lower, upper, .. } if lower >= beta || lower == upper => lower,
@@ -92,7 +98,7 @@ impl Entry {
         };
         Some(Best {
             value,
-            played: self.squares[0],
+            played: self.square,
         })
     }
 }
@@ -101,10 +107,10 @@ impl table::Entry for Entry {
     #[inline(always)]
     fn pack(self) -> u64 {
         let bound = |value: i32| u64::from(value as u16);
-        let squares = u64::from(u16::from_le_bytes(self.squares));
+        let square = u64::from(self.square);
         bound(self.lower) << 48
             | bound(self.upper) << 32
-            | squares << 16
+            | square << 16
             | u64::from(self.effort.rank())
     }
 
@@ -118,7 +124,7 @@ impl table::Entry for Entry {
             },
             lower: i32::from((word >> 48) as i16),
             upper: i32::from((word >> 32) as i16),
-            squares: ((word >> 16) as u16).to_le_bytes(),
+            square: (word >> 16) as u8,
         }
     }
 

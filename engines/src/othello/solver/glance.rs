@@ -1,6 +1,6 @@
 //! The last plies of a search that ends in the evaluation, with its features kept up move by move.
 
-use super::entry::{Effort, INFINITY};
+use super::entry::{Effort, INFINITY, Window};
 use super::techniques::Techniques;
 use super::worker::Worker;
 use crate::Cancelled;
@@ -22,7 +22,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         bits: Bits,
         features: &Features,
         effort: Effort,
-        (alpha, beta): (i32, i32),
+        (alpha, beta): Window,
     ) -> Result<i32, Cancelled> {
         if effort.depth <= MAX_GLANCE_DEPTH {
             return Ok(self.glance(bits, features, effort.depth, (alpha, beta)));
@@ -37,12 +37,15 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
             #[inline(always)]
             move || {
                 let counts = Counts {
-                    empties: self.empty(bits).count_ones(),
+                    empties: self.empties(bits),
                     moves: moves.count_ones(),
                     opponent_moves: self.moves(bits.passed()).count_ones(),
                 };
                 if counts.moves + counts.opponent_moves == 0 {
                     return DISC * bits.final_score(counts.empties);
+                }
+                if self.squares() != u64::MAX {
+                    return pattern::estimate_six_by_six(self.weights, bits, counts);
                 }
                 pattern::estimate(self.weights, features, counts)
             },
@@ -55,7 +58,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         bits: Bits,
         features: &Features,
         depth: u32,
-        (alpha, beta): (i32, i32),
+        (alpha, beta): Window,
     ) -> i32 {
         self.nodes += 1;
         let moves = self.moves(bits);
@@ -72,7 +75,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         features: &Features,
         moves: u64,
         depth: u32,
-        (alpha, beta): (i32, i32),
+        (alpha, beta): Window,
     ) -> i32 {
         self.kernel.enter(
             #[inline(always)]

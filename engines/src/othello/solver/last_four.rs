@@ -7,7 +7,7 @@
 use std::hint::select_unpredictable;
 
 use super::techniques::Techniques;
-use super::worker::{Worker, tune};
+use super::worker::Worker;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 
 /// Below every score.
@@ -38,7 +38,8 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         let mut empty = self.empty(bits);
         let mut squares = 0;
         for index in 0..4 {
-            let square = select_unpredictable(empty & first != 0, empty & first, empty).trailing_zeros();
+            let square =
+                select_unpredictable(empty & first != 0, empty & first, empty).trailing_zeros();
             empty ^= 1 << (square % 64);
             squares |= square << (8 * index);
         }
@@ -56,10 +57,13 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     /// Kept out of line, or the compiler would hold on to every table entry for this rare path.
     #[inline(never)]
     fn pass_at<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
-        self.kernel.enter(#[inline(always)] move || match self.best_square::<N>(bits.passed(), !alpha, squares) {
-            NO_MOVE => bits.final_score(N),
-            best => -best,
-        })
+        self.kernel.enter(
+            #[inline(always)]
+            move || match self.best_square::<N>(bits.passed(), !alpha, squares) {
+                NO_MOVE => bits.final_score(N),
+                best => -best,
+            },
+        )
     }
 
     /// Tries each of `N` squares until one beats `alpha`.
@@ -68,31 +72,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         self.nodes += 1;
         if N == 2 {
             let (a, b) = (squares.get(0), squares.get(1));
-            if tune(56, 0) == 1 {
-                let (fa, fb) = (self.kernel.flips(bits, a), self.kernel.flips(bits, b));
-                let mut best = NO_MOVE;
-                if fa != 0 { best = self.play_out(bits, fa, a, b); }
-                if best <= alpha && fb != 0 { best = best.max(self.play_out(bits, fb, b, a)); }
-                return best;
-            }
-            if tune(56, 0) == 2 {
-                let best = self.play_out(bits, self.kernel.flips(bits, a), a, b);
-                if best > alpha { return best; }
-                return best.max(self.play_out(bits, self.kernel.flips(bits, b), b, a));
-            }
-            return self.play_out(bits, self.kernel.flips(bits, a), a, b).max(self.play_out(bits, self.kernel.flips(bits, b), b, a));
-        }
-        if tune(57, 0) & N as i32 != 0 {
-            let mut best = NO_MOVE;
-            for index in 0..N {
-                let flips = self.kernel.flips(bits, squares.get(index));
-                if flips == 0 { continue; }
-                let next = bits.after(squares.get(index), flips);
-                let rest = squares.without(index);
-                best = best.max(-if N == 4 { self.last::<3>(next, !alpha, rest) } else { self.last::<2>(next, !alpha, rest) });
-                if best > alpha { break; }
-            }
-            return best;
+            return self.play_out(bits, a, b).max(self.play_out(bits, b, a));
         }
         let (mut flips, mut legal) = ([0; 4], 0);
         for index in 0..N {
@@ -103,7 +83,11 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         for index in Ones(legal) {
             let next = bits.after(squares.get(index), flips[index as usize % 4]);
             let rest = squares.without(index);
-            best = best.max(-if N == 4 { self.last::<3>(next, !alpha, rest) } else { self.last::<2>(next, !alpha, rest) });
+            best = best.max(-if N == 4 {
+                self.last::<3>(next, !alpha, rest)
+            } else {
+                self.last::<2>(next, !alpha, rest)
+            });
             if best > alpha {
                 break;
             }
@@ -113,11 +97,16 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
 
     /// The score after the player takes `square`, and whoever can then takes `last`.
     #[inline(always)]
-    fn play_out(&self, bits: Bits, flips: u64, square: u32, last: u32) -> i32 {
+    fn play_out(&self, bits: Bits, square: u32, last: u32) -> i32 {
+        let flips = self.kernel.flips(bits, square);
         let player = bits.player | flips | 1 << square;
-        let (won, lost) = self.kernel.last_flips(player, last);
+        let (won, mut lost) = self.kernel.last_flips(player, last);
+        if self.squares() != u64::MAX {
+            // The count took the squares beyond a small board for the opponent's.
+            lost = self.kernel.last_flips(bits.opponent ^ flips, last).0;
+        }
         // The score if the opponent ends up with the last square and flips nothing.
-        let score = 2 * player.count_ones() as i32 - 64;
+        let score = 2 * player.count_ones() as i32 - self.squares().count_ones() as i32;
         let gain = select_unpredictable(won > 0 || score >= 0, won + 1, 0);
         let change = select_unpredictable(lost > 0, -lost, gain);
         select_unpredictable(flips != 0, score + 2 * change, NO_MOVE)

@@ -1,9 +1,12 @@
 //! One thread's table for positions near the leaves, small enough to stay in its own cache.
 
 use super::entry::NO_SQUARE;
-use super::worker::tune;
+
 use crate::othello::bitboard::Bits;
 use crate::othello::table::{hash, pages};
+
+/// About 200 kB. A larger table saves nodes, but loses as much to cache misses.
+const MAX_SLOT_BITS: u32 = 13;
 
 /// Exact bounds on a position's score, in discs, and the move that last gave a cut-off.
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +18,15 @@ pub(super) struct Slot {
 }
 
 impl Slot {
+    /// A bound that already tells whether the score beats `alpha`.
+    #[inline(always)]
+    pub(super) fn decides(self, alpha: i32) -> Option<i32> {
+        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
+        (lower > alpha)
+            .then_some(lower)
+            .or((upper <= alpha).then_some(upper))
+    }
+
     #[inline(always)]
     pub(super) fn unknown(bits: Bits) -> Self {
         Self {
@@ -32,7 +44,7 @@ pub(super) struct LocalTable(Box<[Slot]>);
 impl LocalTable {
     /// A table that suits a root with `empties` empty squares.
     pub(super) fn new(empties: u32) -> Self {
-        let slots = 1 << empties.saturating_sub(4).min(tune(2, 12) as u32);
+        let slots = 1 << empties.saturating_sub(4).min(MAX_SLOT_BITS);
         Self(vec![Slot::unknown(Bits::default()); slots].into())
     }
 

@@ -27,7 +27,6 @@ mod tests;
 mod worker;
 
 pub(super) use coach::{Coach, with_coach};
-pub use worker::TUNE;
 
 use super::bitboard::{Bits, Kernel, accept_bitboard};
 use super::eval::pattern::WEIGHTS;
@@ -45,9 +44,9 @@ use worker::{Shared, Worker};
 /// A smaller solve is over before other threads could wake.
 const MIN_PARALLEL_EMPTIES: u32 = 15;
 
-pub(crate) struct Solver;
+pub(super) struct Solver;
 
-pub(crate) struct Prepared {
+pub(super) struct Prepared {
     instance: SolveInstance,
     backend: Backend,
     techniques: Chosen,
@@ -79,15 +78,13 @@ impl Engine<Solve> for Solver {
         let backend = accept_bitboard(position, parameters)?;
         accept_empties(position, MAX_EMPTIES)?;
         let mut techniques = Chosen::read(parameters)?;
-        if position.size() != 8 {
-            // The weights, and the last square's flip counts, know only the full board.
-            techniques = techniques
-                .without(Technique::Evaluation)
-                .without(Technique::LastFour);
+        if position.size() == 4 {
+            // The evaluation's shapes do not fit, and the whole game takes a millisecond.
+            techniques = techniques.without(Technique::Evaluation);
         }
         let slots = 1
             << (3 * position.empties().min(MAX_EMPTIES) / 2)
-                .saturating_sub(14)
+                .saturating_sub(13)
                 .max(4);
         Ok(Prepared {
             instance: *instance,
@@ -102,14 +99,12 @@ impl Engine<Solve> for Solver {
         prepared: &mut Prepared,
         context: &Context,
     ) -> Result<Outcome<Line>, Cancelled> {
-        dispatch!(
-            prepared.backend,
-            |kernel| if prepared.techniques.are_all() {
-                solve(kernel, All, prepared, context)
-            } else {
-                solve(kernel, prepared.techniques, prepared, context)
-            }
-        )
+        let is_default = prepared.techniques.are_all() && prepared.instance.position.size() == 8;
+        dispatch!(prepared.backend, |kernel| if is_default {
+            solve(kernel, All, prepared, context)
+        } else {
+            solve(kernel, prepared.techniques, prepared, context)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use super::entry::{CERTAIN, Effort, INFINITY};
 use super::techniques::Technique::{Aspiration, Evaluation, Selective};
 use super::techniques::Techniques;
-use super::worker::{Worker, tune};
+use super::worker::Worker;
 use crate::othello::bitboard::{Bits, Kernel, square_at};
 use crate::othello::crew::Best;
 use crate::othello::eval::pattern::DISC;
@@ -12,6 +12,12 @@ use crate::{Cancelled, Progress};
 
 /// Final scores are even, so they lie this far apart.
 const STEP: i32 = 2 * DISC;
+
+/// Iterative deepening stops this far from the end of the game.
+const DEEPENING_GAP: u32 = 11;
+
+/// The fewest empty squares at which a selective pass of each caution pays.
+const SELECTIVE_FROM: [u32; CERTAIN as usize] = [17, 26, 30];
 
 impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     /// The score, or its sign, and a line that reaches it.
@@ -24,13 +30,10 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         let mut line = Vec::new();
         let Some((bits, sign)) = self.skip_pass(bits, &mut line) else {
             self.nodes += 1;
-            return Ok((
-                goal.answer(bits.final_score(self.empty(bits).count_ones())),
-                line,
-            ));
+            return Ok((goal.answer(bits.final_score(self.empties(bits))), line));
         };
         let mut best = None;
-        for effort in self.passes(self.empty(bits).count_ones()) {
+        for effort in self.passes(self.empties(bits)) {
             progress.set_status(self.status(
                 bits,
                 effort,
@@ -57,18 +60,13 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     fn passes(&self, empties: u32) -> Vec<Effort> {
         let mut passes = Vec::new();
         if self.uses(Evaluation) {
-            let deepest = empties.saturating_sub(tune(50, 12) as u32);
-            passes.extend(
-                (2 + deepest % 2..=deepest)
-                    .step_by(2)
-                    .map(|depth| Effort { depth, caution: 0 }),
-            );
+            let deepest = empties.saturating_sub(DEEPENING_GAP);
+            passes.extend((2 + deepest % 2..=deepest).step_by(2).map(Effort::guessing));
         }
         if self.uses(Evaluation) && self.uses(Selective) {
-            let min_empties = [tune(51, 17), tune(52, 22), tune(53, 26), tune(54, 30)];
             let cautions = (0..)
-                .zip(min_empties)
-                .filter(|&(_, least)| empties >= least as u32);
+                .zip(SELECTIVE_FROM)
+                .filter(|&(_, least)| empties >= least);
             passes.extend(cautions.map(|(caution, _)| Effort {
                 depth: empties,
                 caution,
@@ -83,7 +81,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
 
     /// Searches a narrow window round `guess`, and moves it until the value falls inside.
     fn aspire(&mut self, bits: Bits, effort: Effort, guess: i32) -> Result<Best<u8>, Cancelled> {
-        let to_the_end = effort.depth == self.empty(bits).count_ones();
+        let to_the_end = self.reaches_the_end(bits, effort);
         let (mut middle, mut reach) = if to_the_end {
             ((guess + DISC).div_euclid(STEP) * STEP, 1)
         } else {
@@ -104,11 +102,9 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                 return Ok(best);
             }
             middle = best.value;
-            reach = if to_the_end {
-                reach + tune(55, 0)
-            } else {
-                2 * reach
-            };
+            if !to_the_end {
+                reach *= 2;
+            }
         }
     }
 
@@ -121,7 +117,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     ) -> Result<(), Cancelled> {
         while let Some((mover, sign)) = self.skip_pass(bits, line) {
             let effort = Effort {
-                depth: self.empty(mover).count_ones(),
+                depth: self.empties(mover),
                 caution: CERTAIN,
             };
             let square = self
@@ -150,7 +146,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
             Effort {
                 caution: CERTAIN, ..
             } => "exact pass".to_owned(),
-            Effort { depth, .. } if depth < self.empty(bits).count_ones() => {
+            Effort { depth, .. } if depth < self.empties(bits) => {
                 format!("depth {depth}")
             }
             Effort { caution, .. } => format!("selective pass {}", caution + 1),

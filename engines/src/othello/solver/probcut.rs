@@ -2,10 +2,17 @@
 
 use super::entry::{CERTAIN, Effort};
 use super::techniques::Techniques;
-use super::worker::{Worker, tune};
+use super::worker::Worker;
 use crate::Cancelled;
 use crate::othello::bitboard::{Bits, Kernel};
 use crate::othello::eval::pattern::{DISC, Features};
+
+/// For each caution, how far outside the window the shallow search must be, in tenths of its error.
+/// Bolder passes are cheaper, but too often hand the exact pass a wrong score or first move.
+const MARGINS: [i32; CERTAIN as usize] = [20, 29, 37];
+
+/// A shallow search is tried only if the evaluation comes at least this near to agreeing.
+const SLACK: i32 = 4 * DISC;
 
 impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     /// The likely result of a null-window search just above `alpha`, if one is likely enough.
@@ -17,45 +24,31 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         effort: Effort,
         alpha: i32,
     ) -> Result<Option<i32>, Cancelled> {
-        if effort.caution == CERTAIN {
+        let Some(tenths) = MARGINS.get(effort.caution as usize) else {
             return Ok(None);
-        }
-        let to_the_end = effort.depth == self.empty(bits).count_ones();
-        let depth = if to_the_end {
-            (effort.depth as i32 - tune(40, 10)).max(0) as u32 * 4 / tune(41, 8) as u32
-        } else {
-            (effort.depth - 2) / 2
         };
-        let probe = Effort { depth, caution: 0 };
-        let error = 2 * DISC + (effort.depth - depth) as i32 * DISC / 6;
-        let tenths = [
-            tune(42, 10),
-            tune(43, 16),
-            tune(44, 24),
-            tune(45, 32),
-            40,
-            40,
-            40,
-        ][effort.caution as usize];
-        let margin = error * tenths / 10;
-
         // Final scores are even, and a guess at one should be too.
-        let grid = if to_the_end { 2 * DISC } else { 1 };
+        let (grid, skipped) = if self.reaches_the_end(bits, effort) {
+            (2 * DISC, 4)
+        } else {
+            (1, 2)
+        };
         let low = alpha.div_euclid(grid) * grid;
-        let (high, middle) = (low + grid, low + grid / 2);
+        let probe = Effort::guessing(effort.depth.saturating_sub(skipped) / 2);
+        let error = 2 * DISC + (effort.depth - probe.depth) as i32 * DISC / 6;
+        let margin = error * tenths / 10;
 
         let features = Features::of(bits);
         let estimate = self.estimate(bits, &features, moves);
-        let slack = tune(46, 4) * DISC;
-        let bar = middle + margin;
-        if estimate + slack >= bar
+        let bar = low + grid / 2 + margin;
+        if bar <= estimate + SLACK
             && bar < 64 * DISC
             && self.look_ahead(bits, &features, probe, (bar - 1, bar))? >= bar
         {
-            return Ok(Some(high));
+            return Ok(Some(low + grid));
         }
-        let bar = middle - margin;
-        if estimate - slack <= bar
+        let bar = low + grid / 2 - margin;
+        if bar >= estimate - SLACK
             && bar > -64 * DISC
             && self.look_ahead(bits, &features, probe, (bar, bar + 1))? <= bar
         {

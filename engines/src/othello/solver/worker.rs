@@ -8,6 +8,9 @@ use crate::othello::crew::Seat;
 use crate::othello::eval::pattern::Weights;
 use crate::othello::table::Table;
 
+/// More than the empty squares, and so the moves, of any node near the leaves.
+pub(super) const LISTED: usize = 16;
+
 /// A move, ready to search.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Child {
@@ -38,9 +41,9 @@ pub(super) struct Worker<'a, K, T> {
     pub(super) nodes: u64,
     /// For each number of empty squares near the leaves, the children of the node that is being
     /// searched, with their moves and squares. Kept here, they need no clearing.
-    pub(super) listed: [[(Bits, u64, u32); 16]; 16],
+    pub(super) listed: [[(Bits, u64, u32); LISTED]; LISTED],
     squares: u64,
-    pub(super) borders: Borders,
+    borders: Borders,
     /// For each square, the quarter of the board that it lies in.
     quadrants: [u64; 64],
 }
@@ -88,6 +91,17 @@ impl<'a, K: Kernel, T: Techniques> Worker<'a, K, T> {
     }
 
     #[inline(always)]
+    pub(super) fn empties(&self, bits: Bits) -> u32 {
+        self.empty(bits).count_ones()
+    }
+
+    /// Whether every line of a search with `effort` ends in a final score.
+    #[inline(always)]
+    pub(super) fn reaches_the_end(&self, bits: Bits, effort: Effort) -> bool {
+        effort.depth == self.empties(bits)
+    }
+
+    #[inline(always)]
     pub(super) fn moves(&self, bits: Bits) -> u64 {
         self.kernel.moves(bits) & self.squares()
     }
@@ -127,24 +141,11 @@ impl<'a, K: Kernel, T: Techniques> Worker<'a, K, T> {
         let bound =
             |stable: u64| self.squares().count_ones() as i32 - 2 * stable.count_ones() as i32;
         // Each empty square unsettles a few discs, so it takes a wide margin to be worth a look.
-        let margin = empties as i32 * tune(0, 8) / 4 + tune(1, 0);
+        let margin = 2 * empties as i32;
         if !self.uses(Technique::Stability) || bound(bits.opponent) + margin > alpha {
             return None;
         }
         Some(bound(self.borders.stable(bits.opponent, self.empty(bits))))
             .filter(|&bound| bound <= alpha)
-    }
-}
-
-#[doc(hidden)]
-pub static TUNE: [std::sync::atomic::AtomicI32; 64] =
-    [const { std::sync::atomic::AtomicI32::new(i32::MIN) }; 64];
-#[inline(always)]
-pub(super) fn tune(i: usize, d: i32) -> i32 {
-    if option_env!("TUNING").is_some() {
-        let v = TUNE[i].load(std::sync::atomic::Ordering::Relaxed);
-        if v == i32::MIN { d } else { v }
-    } else {
-        d
     }
 }

@@ -91,6 +91,22 @@ pub(crate) fn estimate(weights: &Weights, features: &Features, counts: Counts) -
     sum.clamp(1 - 64 * DISC, 64 * DISC - 1)
 }
 
+/// A rough [`estimate`] for a 6 by 6 board: that of the 8 by 8 board with its two middle rows and
+/// columns doubled, which has the same corners and edges. It is good enough to order moves.
+#[inline(always)]
+pub(crate) fn estimate_six_by_six(weights: &Weights, bits: Bits, counts: Counts) -> i32 {
+    let stretch = |discs: u64| {
+        let columns = |mask: u64| discs & (mask * 0x0101_0101_0101_0101);
+        let wide = columns(0b000111) | columns(0b001100) << 1 | columns(0b111000) << 2;
+        wide & 0xff_ffff | (wide & 0xffff_0000) << 8 | (wide & 0xffff_ff00_0000) << 16
+    };
+    let stretched = Bits {
+        player: stretch(bits.player),
+        opponent: stretch(bits.opponent),
+    };
+    estimate(weights, &Features::of(stretched), counts) * 5 / 8
+}
+
 /// The value of an 8 by 8 board in a depth-limited search.
 #[inline(never)]
 pub(super) fn value<B: Board>(board: &B) -> i32 {

@@ -3,14 +3,11 @@
 //! A shape stands in several places on the board, which the board's symmetries turn into each other.
 //! All places of a shape share its weights: one for each way to fill its squares.
 
+use crate::othello::bitboard::symmetry::{FLIP_COLUMNS, FLIP_ROWS, TRANSPOSE, transform};
+
 /// Squares as `10 * row + column`, from 1, in one of the shape's places; and the symmetries that give
 /// all of them.
 struct Shape(&'static [u8], &'static [u8]);
-
-/// A symmetry is any of these three, applied in this order.
-const TRANSPOSE: u8 = 4;
-const FLIP_ROWS: u8 = 2;
-const FLIP_COLUMNS: u8 = 1;
 
 const CORNERS: &[u8] = &[0, FLIP_COLUMNS, FLIP_ROWS, FLIP_ROWS | FLIP_COLUMNS];
 const SIDES: &[u8] = &[0, FLIP_ROWS, TRANSPOSE, TRANSPOSE | FLIP_COLUMNS];
@@ -64,7 +61,7 @@ pub(super) const LAYOUT: [Place; PLACES] = {
         while step < symmetries.len() * squares.len() {
             let (turn, digit) = (step / squares.len(), step % squares.len());
             let index = 8 * (squares[digit] / 10 - 1) + squares[digit] % 10 - 1;
-            places[place + turn].squares[digit] = transform(index, symmetries[turn]);
+            places[place + turn].squares[digit] = transform(index, symmetries[turn], 8);
             places[place + turn].length = squares.len();
             places[place + turn].offset = offset;
             step += 1;
@@ -95,24 +92,6 @@ pub const OFFSETS: [usize; TERMS] = {
 /// The weights of one phase. Any `u16` past any offset is inside, which spares the bounds checks.
 pub const TABLE_LENGTH: usize = LAYOUT[PLACES - 1].offset + (1 << u16::BITS);
 
-const fn transform(index: u8, symmetry: u8) -> u8 {
-    let index = if symmetry & TRANSPOSE != 0 {
-        index % 8 * 8 + index / 8
-    } else {
-        index
-    };
-    let index = if symmetry & FLIP_ROWS != 0 {
-        index ^ 0o70
-    } else {
-        index
-    };
-    if symmetry & FLIP_COLUMNS != 0 {
-        index ^ 0o07
-    } else {
-        index
-    }
-}
-
 /// For each weight, the lowest that must equal it because its shape is its own mirror image.
 pub fn tied_weights() -> Vec<usize> {
     let mut tied: Vec<usize> = (0..TABLE_LENGTH).collect();
@@ -124,7 +103,7 @@ pub fn tied_weights() -> Vec<usize> {
         let image = |&square: &u8| {
             squares
                 .iter()
-                .position(|&s| s == transform(square, symmetry))
+                .position(|&s| s == transform(square, symmetry, 8))
         };
         let Some(digits) = squares.iter().map(image).collect::<Option<Vec<usize>>>() else {
             continue;
