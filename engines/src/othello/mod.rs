@@ -7,6 +7,8 @@ mod eval;
 pub mod formats;
 mod generate;
 mod ladders;
+#[doc(hidden)]
+pub mod micro;
 mod notation;
 mod perft;
 mod position;

@@ -5,6 +5,7 @@ const SUITES: &[(&str, &str)] = &[
     ("quick", include_str!("../../suites/quick.toml")),
     ("full", include_str!("../../suites/full.toml")),
     ("scaling", include_str!("../../suites/scaling.toml")),
+    ("ablation", include_str!("../../suites/ablation.toml")),
     ("targets", include_str!("../../suites/targets.toml")),
 ];
 

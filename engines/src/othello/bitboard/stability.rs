@@ -9,7 +9,7 @@ pub(crate) struct Borders([u64; 4]);
 
 impl Borders {
     pub(crate) fn new(size: usize) -> Self {
-        let sides = 0x0101_0101_0101_0101 * (1 | 1 << (size - 1)) & board_mask(size);
+        let sides = (0x0101_0101_0101_0101 * (1 | 1 << (size - 1))) & board_mask(size);
         let ends = (0xff | 0xff << (8 * (size - 1))) & board_mask(size);
         Self([sides, ends, sides | ends, sides | ends])
     }

@@ -108,6 +108,14 @@ impl Problem for Solve {
         awkward::endgames().flat_map(cases).collect()
     }
 
+    fn default_engine(instance: &SolveInstance) -> Option<&'static str> {
+        Some(if instance.position.size() > 8 {
+            "ybwc"
+        } else {
+            "solver"
+        })
+    }
+
     fn placeholders(instance: &SolveInstance) -> Vec<(&'static str, String)> {
         let mut values = position_placeholders(&instance.position);
         values.push(("depth", instance.position.empties().to_string()));

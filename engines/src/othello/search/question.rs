@@ -93,7 +93,7 @@ pub(crate) fn accept_empties(position: &Position, max_empties: u32) -> Result<()
     }
     Err(Refusal::new(format!(
         "{empties} empty squares are past this engine's limit of {max_empties}; \
-         solve a later position, or search this one to a depth"
+         solve a later position, try a higher rung, or search to a depth"
     )))
 }
 
