@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use searchbench_engines::Context;
 use searchbench_engines::othello::formats::{Reader, Record, Replay};
-use searchbench_engines::othello::{Color, Perft, PerftInstance, Position};
+use searchbench_engines::othello::{
+    Color, Goal, Perft, PerftInstance, Position, Solve, SolveInstance,
+};
 
 fn data(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -108,6 +110,27 @@ fn perft_matches_the_published_counts() {
                     leaves,
                     "{engine} {row:?}"
                 );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the published data files"]
+fn the_ffo_positions_solve_to_their_scores_with_a_best_move() {
+    let context = Context::new(2).unwrap();
+    let every_rung = ["iterative", "root-split", "lazy-smp", "ybwc", "solver"];
+    for (file, engines) in [("1-19", &every_rung[..]), ("20-39", &["solver"])] {
+        for record in records(&format!("positions/fforum-{file}.obf")) {
+            for engine in engines {
+                let instance = SolveInstance::new(*record.position(), Goal::Score);
+                let selected = Solve::ladder().select(engine).unwrap();
+                let mut job = selected.prepare(&instance, &context).unwrap();
+                let found = job.solve(&context).unwrap();
+                let score = record.score().unwrap();
+                assert_eq!(found.answer, score.into(), "{engine} on {instance:?}");
+                let best = (found.witness.best.unwrap(), score);
+                assert!(record.scores().contains(&best), "{engine} on {instance:?}");
             }
         }
     }
