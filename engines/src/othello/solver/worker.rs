@@ -138,14 +138,19 @@ impl<'a, K: Kernel, T: Techniques> Worker<'a, K, T> {
     /// A bound of at most `alpha` discs on the score, if the opponent's stable discs prove one.
     #[inline(always)]
     pub(super) fn stability_cutoff(&self, bits: Bits, alpha: i32, empties: u32) -> Option<i32> {
-        let bound =
-            |stable: u64| self.squares().count_ones() as i32 - 2 * stable.count_ones() as i32;
-        // Each empty square unsettles a few discs, so it takes a wide margin to be worth a look.
-        let margin = 2 * empties as i32;
-        if !self.uses(Technique::Stability) || bound(bits.opponent) + margin > alpha {
+        let area = self.squares().count_ones() as i32;
+        let needed = (area - alpha + 1) / 2;
+        // Each empty square unsettles a disc or so, and it takes that margin to be worth a look;
+        // less where a corner and its neighbours would do.
+        let margin = (empties as i32).min(needed / 2);
+        if !self.uses(Technique::Stability) || (bits.opponent.count_ones() as i32) < needed + margin
+        {
             return None;
         }
-        Some(bound(self.borders.stable(bits.opponent, self.empty(bits))))
-            .filter(|&bound| bound <= alpha)
+        let stable = self
+            .borders
+            .stable(bits.opponent, self.empty(bits))
+            .count_ones() as i32;
+        (stable >= needed).then_some(area - 2 * stable)
     }
 }
