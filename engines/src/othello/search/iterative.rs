@@ -257,7 +257,7 @@ impl<P: Question, E: Evaluation, O: MoveOrdering> Engine<P> for Iterative<E, O> 
 
 /// About as many slots as the search will fill, so that small work does not clear a large table.
 fn wanted_slots(request: &Request) -> u64 {
-    let by_depth = 5 + 3 * request.reach() / 2;
+    let by_depth = 4 + 3 * request.reach() / 2;
     let by_empties = (4 * request.position.empties() / 3).saturating_sub(5);
     let by_time = request
         .time
