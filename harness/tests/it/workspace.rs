@@ -83,6 +83,7 @@ impl Workspace {
     }
 
     /// The first sample of `engine`.
+    #[cfg_attr(windows, allow(dead_code, reason = "some callers need Unix"))]
     #[track_caller]
     pub(crate) fn sample(&self, engine: &str) -> Row {
         let mut rows = self.rows("samples.csv").into_iter();
