@@ -139,32 +139,48 @@ impl Drop for StopOnDrop<'_> {
     }
 }
 
+/// How a node that is worth sharing is offered to the crew.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Offer {
+    /// Helpers join the deepest node on offer.
+    pub(crate) depth: u32,
+    /// How many younger brothers the owner first searches alone.
+    pub(crate) after: usize,
+}
+
 /// Searches `brothers` after an `eldest` that gave no cut-off, and returns the best of them all.
-/// `shared` is the node's depth, if it is worth sharing.
 #[inline(always)]
 pub(crate) fn younger_brothers<S: Searcher>(
     searcher: &mut S,
     brothers: &[S::Child],
     (alpha, beta): (i32, i32),
     eldest: Best<S::Move>,
-    shared: Option<u32>,
+    offer: Option<Offer>,
 ) -> Result<Best<S::Move>, Cancelled> {
-    if let Some(depth) = shared
-        && brothers.len() > 1
-        && searcher.seat().crew.is_some()
-    {
-        let parent = searcher.seat().split.clone();
-        let split = Split::new(parent, brothers.to_vec(), (alpha, beta), eldest, depth);
-        return share(searcher, &Arc::new(split));
-    }
+    let offer =
+        offer.filter(|offer| offer.after + 1 < brothers.len() && searcher.seat().crew.is_some());
+    let (alone, shared) = brothers.split_at(offer.map_or(brothers.len(), |offer| offer.after));
     let mut best = eldest;
-    for brother in brothers {
+    for brother in alone {
         best.keep(scout(searcher, brother, || alpha.max(best.value), beta)?);
         if best.value >= beta {
-            break;
+            return Ok(best);
         }
     }
-    Ok(best)
+    let Some(Offer { depth, .. }) = offer else {
+        return Ok(best);
+    };
+    let parent = searcher.seat().split.clone();
+    share(
+        searcher,
+        &Arc::new(Split::new(
+            parent,
+            shared.to_vec(),
+            (alpha, beta),
+            best,
+            depth,
+        )),
+    )
 }
 
 /// Tests with a null window whether `child` beats alpha, and only then finds out by how much.

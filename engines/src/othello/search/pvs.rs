@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::alpha_beta::AlphaBeta;
 use super::entry::Entry;
 use crate::Cancelled;
-use crate::othello::crew::{self, Best, Searcher, Seat};
+use crate::othello::crew::{self, Best, Offer, Searcher, Seat};
 use crate::othello::eval::finished_value;
 use crate::othello::stop::Stop;
 use crate::othello::table::Table;
@@ -18,7 +18,11 @@ const MAX_PLAIN_EMPTIES: u32 = 5;
 
 /// From these depths a subtree takes long enough to be worth handing to another thread.
 const MIN_SHARED_DEPTH: u32 = 4;
-const MIN_SHARED_EMPTIES: u32 = 11;
+const MIN_SHARED_EMPTIES: u32 = 12;
+
+/// Under a wide window the next few brothers often raise alpha, which would waste what helpers had
+/// searched under the old one. So these wait too, while the helpers work below them.
+const PRINCIPAL_PATIENCE: usize = 2;
 
 /// Which nodes a worker offers to the rest of its crew.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,10 +132,8 @@ impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
                 }
                 let mut children = self.spare_lists.pop().unwrap_or_default();
                 self.list_children(&mut children, board, depth, entry.map(|entry| entry.square));
-                let shared = self
-                    .is_worth_sharing(board, depth, is_root)
-                    .then_some(depth);
-                let best = self.try_children(&children, window, shared);
+                let offer = self.offer(board, depth, window, is_root);
+                let best = self.try_children(&children, window, offer);
                 children.clear();
                 self.spare_lists.push(children);
 
@@ -181,19 +183,30 @@ impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
         &mut self,
         children: &[Child<B>],
         (alpha, beta): (i32, i32),
-        shared: Option<u32>,
+        offer: Option<Offer>,
     ) -> Result<Best<Square>, Cancelled> {
         let eldest = self.try_child(&children[0], alpha, beta)?;
         if eldest.value >= beta {
             return Ok(eldest);
         }
-        crew::younger_brothers(self, &children[1..], (alpha, beta), eldest, shared)
+        crew::younger_brothers(self, &children[1..], (alpha, beta), eldest, offer)
     }
 
     #[inline(always)]
-    fn is_worth_sharing(&self, board: &B, depth: u32, is_root: bool) -> bool {
+    fn offer(
+        &self,
+        board: &B,
+        depth: u32,
+        (alpha, beta): (i32, i32),
+        is_root: bool,
+    ) -> Option<Offer> {
         let large = depth >= MIN_SHARED_DEPTH && board.empties() >= MIN_SHARED_EMPTIES;
-        large && (is_root || self.sharing == Sharing::AnyNode)
+        let after = match self.sharing {
+            Sharing::Root if !is_root => return None,
+            Sharing::AnyNode if beta - alpha > 1 => PRINCIPAL_PATIENCE,
+            Sharing::Root | Sharing::AnyNode => 0,
+        };
+        large.then_some(Offer { depth, after })
     }
 }
 

@@ -14,7 +14,7 @@ use super::worker::{Child, Worker};
 use crate::Cancelled;
 use crate::othello::bitboard::symmetry::distinct_moves;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
-use crate::othello::crew::{self, Best, Searcher, Seat};
+use crate::othello::crew::{self, Best, Offer, Searcher, Seat};
 use crate::othello::eval::pattern::{DISC, Features};
 
 /// The most empty squares that the solver takes, and so the most moves. No position of a real game
@@ -204,8 +204,9 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         } else {
             EVALUATED_DEPTH_BONUS
         };
-        let shared = Some(effort.depth + bonus).filter(|&depth| depth >= MIN_SHARED_DEPTH);
-        crew::younger_brothers(self, younger, (alpha, beta), eldest, shared)
+        let depth = effort.depth + bonus;
+        let offer = (depth >= MIN_SHARED_DEPTH).then_some(Offer { depth, after: 0 });
+        crew::younger_brothers(self, younger, (alpha, beta), eldest, offer)
     }
 }
 
