@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::exit::Exit;
 use super::output::outln;
 use crate::registry::AnyProblem;
-use crate::{Registry, suite};
+use crate::registry::Registry;
+use crate::suite;
 
 /// List the problems, their engines, and the built-in suites
 #[derive(clap::Args)]

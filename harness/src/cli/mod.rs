@@ -23,8 +23,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::measure;
+use crate::registry::Registry;
 use crate::system::interrupt;
-use crate::{Registry, measure};
 use exit::Exit;
 
 /// Benchmarks search engines: checks their answers, measures them, and draws the results

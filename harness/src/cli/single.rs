@@ -10,7 +10,9 @@ use serde_json::{Map, Value};
 use super::exit::Failure;
 use super::output::outln;
 use super::progress;
-use crate::{Registry, system};
+use crate::registry::Registry;
+use crate::system;
+use crate::units::counted;
 
 /// `--engine`, `--threads` and `--json`.
 #[derive(clap::Args, Clone, Debug)]
@@ -137,13 +139,13 @@ impl<W: Serialize> Solved<W> {
 
     /// The cost in words: `2,057 nodes in 12.3 µs (167 M/s), bitboard on 1 thread`.
     pub(super) fn cost(&self) -> String {
-        let nodes = indicatif::HumanCount(self.outcome.nodes);
+        let nodes = counted(self.outcome.nodes as usize, "node");
         let time = std::time::Duration::from_secs_f64(self.seconds);
         let rate = self.outcome.nodes as f64 / self.seconds.max(1e-9) / 1e6;
-        let plural = if self.threads == 1 { "" } else { "s" };
+        let threads = counted(self.threads, "thread");
         format!(
-            "{nodes} nodes in {time:.2?} ({rate:.1} M/s), {} on {} thread{plural}",
-            self.engine, self.threads
+            "{nodes} in {time:.2?} ({rate:.1} M/s), {} on {threads}",
+            self.engine
         )
     }
 }

@@ -7,9 +7,9 @@ use searchbench_engines::unknown_word;
 
 use super::exit::Exit;
 use super::output;
-use crate::Registry;
 use crate::measure::Processes;
 use crate::registry::AnyProblem;
+use crate::registry::Registry;
 use crate::suite::{self, Overrides, Suite};
 use crate::units::counted;
 use crate::verify::{Subject, Verification, verify};

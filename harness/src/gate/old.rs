@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::finding::{Finding, Gate, Verdict, case_name};
-use crate::Registry;
+use crate::registry::Registry;
 use crate::suite::Case;
 
 const PATIENCE: Duration = Duration::from_secs(30);

@@ -12,9 +12,10 @@ use tempfile::TempDir;
 use super::exchange::exchange;
 use super::protocol::{Fault, ProgramWork, Request, VERSION, Work};
 use crate::record::Status;
+use crate::registry::Registry;
 use crate::suite::{Case, Placeholders, Program, mentions};
+use crate::system;
 use crate::system::interrupt::Interrupted;
-use crate::{Registry, system};
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 

@@ -14,9 +14,10 @@ use super::exchange::exchange;
 use super::outside::{Builds, Side};
 use super::protocol::{EngineWork, Fault, Pass, Reply, Request, VERSION, Work};
 use crate::record::{Sample, Status, TraceRow};
+use crate::registry::Registry;
 use crate::suite::Case;
+use crate::system;
 use crate::system::interrupt::Interrupted;
-use crate::{Registry, system};
 
 /// Runs each sample in a child process.
 pub(crate) struct Processes<'a> {

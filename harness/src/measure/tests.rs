@@ -6,8 +6,8 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::{Executor, Session, collect};
-use crate::Registry;
 use crate::record::{Ceiling, Checked, Rows, Sample, Status, Store};
+use crate::registry::Registry;
 use crate::suite::{self, Case, Overrides, Suite, Threads};
 use crate::system::interrupt::Interrupted;
 

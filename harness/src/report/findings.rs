@@ -2,7 +2,7 @@
 
 use crate::gate::{Finding, Verdict};
 use crate::record::Status;
-use crate::summary::{Benchmark, Scaling, Standing, outcome};
+use crate::summary::{Benchmark, Standing, outcome};
 use crate::units::{Unit, counted, grouped};
 
 /// Who won and by how much, and who failed.
@@ -31,7 +31,7 @@ pub(super) fn in_full(benchmark: &Benchmark) -> String {
 
 fn winner(benchmark: &Benchmark) -> Option<String> {
     let focus = benchmark.focus();
-    let standings = Standing::on(benchmark, &focus.instances);
+    let standings = benchmark.standings_on(&focus.instances);
     let leaders: Vec<&Standing> = standings
         .iter()
         .filter(|standing| standing.rank.is_some_and(|rank| rank.place == 1))
@@ -140,7 +140,7 @@ fn best_scaling(benchmark: &Benchmark) -> Option<String> {
         .parallel_entrants()
         .filter(|&entrant| !benchmark.was_wrong(entrant));
     let candidates = entrants.filter_map(|entrant| {
-        let scaling = Scaling::over(benchmark, &focus.instances, entrant)?;
+        let scaling = benchmark.scaling(&focus.instances, entrant)?;
         Some((entrant, scaling, scaling.speedup?))
     });
     let (entrant, scaling, speedup) = candidates.max_by(|a, b| a.2.value.total_cmp(&b.2.value))?;

@@ -14,9 +14,8 @@ use super::program::{self, Program};
 use super::source::Source;
 use super::values::{self, Threads};
 use super::{Overrides, Placeholders, instances};
-use crate::Registry;
 use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo};
-use crate::registry::AnyProblem;
+use crate::registry::{AnyProblem, Registry};
 
 /// With six or more, a median's interval needs no assumption about the distribution.
 const DEFAULT_ROUNDS: u32 = 7;

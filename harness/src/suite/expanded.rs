@@ -7,6 +7,9 @@ use std::{fmt, mem, ptr};
 use super::Program;
 use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, SuiteInfo, Target};
 
+/// The most cases that a suite may expand to.
+pub(super) const MAX_CASES: usize = 100_000;
+
 /// What to measure.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Suite {

@@ -6,8 +6,9 @@ use anyhow::Result;
 use searchbench_engines::Spec;
 use toml::{Spanned, Value};
 
+use super::expanded::MAX_CASES;
 use super::source::{Source, reword};
-use super::{MAX_CASES, values};
+use super::values;
 use crate::record::InstanceInfo;
 use crate::registry::AnyProblem;
 

@@ -7,11 +7,12 @@ use anyhow::{Result, bail};
 use searchbench_engines::{Context, unknown_word};
 
 use super::benchmark::Scope;
+use super::expanded::MAX_CASES;
 use super::file::SuiteFile;
 use super::source::Source;
-use super::{Case, MAX_CASES, Overrides, Program, Suite, filter, flags, targets, values};
-use crate::Registry;
+use super::{Case, Overrides, Program, Suite, filter, flags, targets, values};
 use crate::record::Fingerprint;
+use crate::registry::Registry;
 
 const VERSION: u32 = 1;
 const MAX_SAMPLES: u64 = 2_000_000;

@@ -3,25 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::{CaseSummary, Rank, Scaling, Standing, scaling};
+use super::case::best_serial;
+use super::{CaseSummary, Entrant, Rank, Standing};
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, Timing};
 use crate::stats::{self, Estimate};
 use crate::units::counted;
-
-/// An engine on a number of threads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Entrant {
-    /// Its place among the benchmark's engines.
-    pub(crate) engine: usize,
-    pub(crate) threads: usize,
-}
-
-impl Entrant {
-    /// The same engine on one thread.
-    pub(crate) fn serial(self) -> Self {
-        Self { threads: 1, ..self }
-    }
-}
 
 /// A benchmark with at least one case. Instances are known by their places in `info`.
 #[derive(Debug)]
@@ -72,7 +58,7 @@ impl Benchmark {
         };
         benchmark.baseline = benchmark.choose_baseline();
         benchmark.compare_cases();
-        benchmark.standings = Standing::of_all(&benchmark);
+        benchmark.standings = benchmark.standings_on(&benchmark.finished_by(benchmark.baseline));
         benchmark
     }
 
@@ -107,13 +93,13 @@ impl Benchmark {
                 .collect();
             finishers.sort_by(|a, b| a.1.total_cmp(&b.1));
             let ranks = Rank::in_order(&finishers, |a, b| cases[a.0].speed_against(&cases[b.0]));
-            let best_serial = scaling::best_serial(&self.info, cases.iter());
+            let best_serial = best_serial(&self.info, cases.iter());
             let figures = cases.iter().map(|case| {
                 let speed = find(self.baseline).and_then(|baseline| case.speed_against(baseline));
                 let ceiling = self.ceilings.get(&case.threads).copied();
                 (
                     speed,
-                    Scaling::of_case(case, find(case.entrant().serial()), best_serial, ceiling),
+                    case.scaling_against(find(case.entrant().serial()), best_serial, ceiling),
                 )
             });
             for (place, (speed, scaling)) in figures.collect::<Vec<_>>().into_iter().enumerate() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use searchbench_engines::Answer;
 
 use super::{Entrant, Rank, Scaling};
-use crate::record::{Checked, Sample, Status, Timing};
+use crate::record::{BenchmarkInfo, Checked, Sample, Status, Timing};
 use crate::stats::{self, Estimate};
 
 /// A case's samples, boiled down. Unless its status is `ok`, it has no figures.
@@ -88,6 +88,23 @@ impl CaseSummary {
             self.node_estimate()?,
             other.node_estimate()?,
         ))
+    }
+
+    /// What its threads bought, if it has several and finished.
+    pub(super) fn scaling_against(
+        &self,
+        alone: Option<&Self>,
+        best_serial: Option<&Self>,
+        ceiling: Option<Estimate>,
+    ) -> Option<Scaling> {
+        (self.threads > 1 && self.is_ok()).then(|| Scaling {
+            threads: self.threads,
+            speedup: alone.and_then(|alone| self.speed_against(alone)),
+            over_best_serial: best_serial.and_then(|best| self.speed_against(best)),
+            overhead: alone.and_then(|alone| self.nodes_against(alone)),
+            cpu_use: self.busy_cpus.map(|busy| busy / self.threads as f64),
+            ceiling: ceiling.map(|gain| gain.value),
+        })
     }
 
     /// The median of its nodes, unless it counted none.
@@ -179,6 +196,19 @@ impl CaseSummary {
             self.varying_nodes = counts.into();
         }
     }
+}
+
+/// The fastest exact engine on one thread, among the cases of one instance.
+pub(super) fn best_serial<'a>(
+    info: &BenchmarkInfo,
+    cases: impl Iterator<Item = &'a CaseSummary>,
+) -> Option<&'a CaseSummary> {
+    let serial =
+        cases.filter(|case| case.threads == 1 && info.engines[case.entrant().engine].exact);
+    let timed = serial.filter_map(|case| Some((case, case.seconds?.value)));
+    timed
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(case, _)| case)
 }
 
 fn gravity(status: Status) -> u8 {

@@ -1,3 +1,4 @@
+use super::collect::Collector;
 use super::fixture::{changed, failed, steady, summary, timed};
 use super::*;
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, InstanceInfo, Status};

@@ -1,5 +1,6 @@
-//! Types the manual's quick commands into a shell. The unit tests of `cli` parse them all.
+//! Types the manual's commands into a shell. The unit tests of `cli` parse even those left out here.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::process::Command;
 use std::{env, fs, iter};
@@ -7,67 +8,61 @@ use std::{env, fs, iter};
 use crate::manual;
 use crate::workspace::{Ended, Workspace};
 
-/// Runs, in order, the manual's commands that begin with `searchbench` and one of `starts`.
-fn type_in(workspace: &Workspace, starts: &[&str]) {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_searchbench")).parent();
+const DEBUG_BUILD: &str = env!("CARGO_BIN_EXE_searchbench");
+
+/// These take minutes or hours, or their verdict depends on the clock.
+fn is_left_out(line: &str) -> bool {
+    let marks = ["q21", "q22", "languages.toml", "peers.toml", "--against"];
+    line == "searchbench check" || marks.iter().any(|mark| line.contains(mark))
+}
+
+/// Runs, in order and once each, the manual's `searchbench` commands that are `chosen`.
+fn type_in(workspace: &Workspace, binaries: &Path, chosen: impl Fn(&str) -> bool) -> usize {
     let inherited = env::var_os("PATH").unwrap();
-    let path = iter::once(binaries.unwrap().to_owned()).chain(env::split_paths(&inherited));
+    let path = iter::once(binaries.to_owned()).chain(env::split_paths(&inherited));
     let path = env::join_paths(path).unwrap();
-    let commands = manual::commands();
-    for start in starts.iter().map(|start| format!("searchbench {start}")) {
-        let lines = Vec::from_iter(commands.iter().filter(|line| line.starts_with(&start)));
-        assert!(!lines.is_empty(), "the manual has no `{start}`");
-        for line in lines {
+    let mut typed = HashSet::new();
+    for line in manual::commands() {
+        if line.starts_with("searchbench ") && chosen(&line) && typed.insert(line.clone()) {
             let mut shell = Command::new("sh");
-            shell.args(["-c", line]).env("PATH", &path);
+            shell.args(["-c", &line]).env("PATH", &path);
             let ended = Ended::from(shell.current_dir(workspace.path("")).output().unwrap());
             assert_eq!(ended.code, Some(0), "`{line}`: {ended:#?}");
         }
     }
+    typed.len()
 }
 
-fn first_suite_in(page: &str) -> String {
+#[test]
+fn the_quickest_commands_run() {
+    let marks = ["queens 8", "othello show", "endgames.obf", "--dry-run"];
+    let binaries = Path::new(DEBUG_BUILD).parent().unwrap();
+    let is_quick = |line: &str| marks.iter().any(|mark| line.contains(mark));
+    assert!(type_in(&Workspace::new(""), binaries, is_quick) >= 6);
+}
+
+#[test]
+fn the_suites_are_valid() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-    let page = fs::read_to_string(docs.join(page)).unwrap();
-    let suite = manual::blocks(&page, "toml").next();
-    suite.unwrap().to_owned()
-}
-
-#[test]
-fn the_commands_for_one_instance_run() {
-    let starts = [
-        "queens 8",
-        "queens 12",
-        "othello show --moves",
-        "othello generate --count 5",
-        "othello solve endgames.obf",
-    ];
-    type_in(&Workspace::new(""), &starts);
-}
-
-#[test]
-fn the_commands_for_suites_run() {
-    let starts = ["run full --filter queens --dry-run"];
-    type_in(&Workspace::new(""), &starts);
     for page in ["suites.md", "extending.md"] {
-        let workspace = Workspace::new(first_suite_in(page));
+        let page = fs::read_to_string(docs.join(page)).unwrap();
+        let workspace = Workspace::new(manual::blocks(&page, "toml").next().unwrap());
         workspace.run("run suite.toml --dry-run").expect(0);
     }
 }
 
 #[test]
-#[ignore = "draws PNG and PDF charts, which is slow in a debug build"]
-fn the_commands_for_reports_run() {
-    let workspace = Workspace::new("");
-    let run = "run --problem queens --instances 6 --engines bitboard,simd --threads 1 --rounds 2";
+#[ignore = "needs `cargo build --release`, and takes a minute"]
+fn the_commands_run_on_a_release_build() {
+    let binaries = Path::new(DEBUG_BUILD).parent().unwrap();
+    let binaries = binaries.with_file_name("release");
+    let suite =
+        "[[benchmark]]\nproblem = 'queens'\ninstances = [6]\nengines = ['bitboard', 'simd']";
+    let workspace = Workspace::for_program(binaries.join("searchbench"), suite);
+    fs::rename(workspace.path("suite.toml"), workspace.path("mine.toml")).unwrap();
     for name in ["quick", "main", "branch", "laptop", "server", "cloud"] {
-        let command = format!("{run} --format none --out results/{name}");
+        let command = format!("run mine.toml --rounds 2 --format none --out results/{name}");
         workspace.run(&command).expect(0);
     }
-    let starts = [
-        "report results/quick",
-        "compare results/main",
-        "report results/laptop",
-    ];
-    type_in(&workspace, &starts);
+    assert!(type_in(&workspace, &binaries, |line| !is_left_out(line)) >= 20);
 }

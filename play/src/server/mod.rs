@@ -4,6 +4,7 @@
 //! acknowledged, shown or pushed before the store has committed it.
 
 mod connections;
+mod limits;
 mod page;
 mod record;
 mod referee;
@@ -15,23 +16,12 @@ mod thinkers;
 
 use std::io::Write;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+pub(crate) use limits::Limits;
 use referee::Referee;
 use store::Store;
-
-/// What the server will put up with.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
-    pub(crate) games: usize,
-    pub(crate) connections: usize,
-    /// How long a client may take to send a request, or to accept a reply.
-    pub(crate) timeout: Duration,
-    /// How long a game is kept after its last change.
-    pub(crate) abandon_after: Duration,
-}
 
 /// Serves until the process ends. Any end is safe, so there is no orderly shutdown.
 pub(crate) fn serve(host: &str, port: u16, folder: &Path, limits: Limits) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Help, completions and bad usage.
 
+use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::support::*;
@@ -13,6 +15,25 @@ fn every_help_has_an_example() {
             &format!("othello {command}"),
         );
         assert_has(&run(&["completions", "bash"], "").out, command);
+    }
+}
+
+/// `serve` and `join` wait for others, and have tests of their own.
+#[test]
+fn the_commands_in_the_manual_run() {
+    let pages = ["README.md", "../README.md", "../docs/play.md"];
+    let pages = pages.map(|page| Path::new(env!("CARGO_MANIFEST_DIR")).join(page));
+    let text = pages.map(|page| fs::read_to_string(page).unwrap()).concat();
+    let lines = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("othello "));
+    let stands_alone = |line: &&str| !line.starts_with("serve") && !line.starts_with("join");
+    let lines = Vec::from_iter(lines.filter(stands_alone));
+    assert!(lines.len() >= 4, "{lines:?}");
+    for line in lines {
+        let words = shlex::split(line).unwrap();
+        let finished = run(&Vec::from_iter(words.iter().map(String::as_str)), "");
+        assert_eq!(finished.code, 0, "`{line}`: {}", finished.err);
     }
 }
 

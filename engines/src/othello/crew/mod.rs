@@ -6,34 +6,19 @@
 //! below it, along the chain of split points. An owner that runs out of brothers helps its own
 //! helpers, and only those, so that it is free the moment that they finish.
 
+mod best;
 mod offers;
 mod split;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+pub(crate) use best::Best;
 use offers::Offers;
 use split::Split;
 
 use super::stop::Stop;
 use crate::{Cancelled, Context};
-
-/// A value, and the move that gave it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Best<M> {
-    pub(crate) value: i32,
-    pub(crate) played: M,
-}
-
-impl<M> Best<M> {
-    /// Takes `found` if it is better. On a tie the earlier stays: the later may be only a bound.
-    #[inline(always)]
-    pub(crate) fn keep(&mut self, found: Self) {
-        if found.value > self.value {
-            *self = found;
-        }
-    }
-}
 
 /// One worker's part in a principal variation search.
 pub(crate) trait Searcher: Sized {

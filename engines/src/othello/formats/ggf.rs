@@ -1,6 +1,6 @@
 //! GGF: `(;GM[Othello]BO[8 <squares> <side>]B[F5//2.4]W[d6/0.00];)`.
 
-use super::record::quoted;
+use super::fault::quoted;
 use super::row::{Row, is_gap};
 use super::{MAX_RECORD_BYTES, Malformed, Place, ReadError, Record, Replay};
 use crate::othello::{Color, Move, Position};

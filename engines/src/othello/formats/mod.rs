@@ -15,6 +15,7 @@
 
 mod board;
 mod diagram;
+mod fault;
 mod games;
 mod ggf;
 mod lines;
@@ -29,8 +30,9 @@ mod transcript;
 mod wthor;
 
 pub use diagram::Diagram;
+pub use fault::{Malformed, Place, ReadError};
 pub use lines::MAX_RECORD_BYTES;
 pub use obf::Obf;
 pub use reader::Reader;
-pub use record::{Malformed, Place, ReadError, Record};
+pub use record::Record;
 pub use replay::Replay;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Malformed;
-use super::record::quoted;
+use super::fault::quoted;
 use super::row::is_gap;
 use crate::othello::{Move, Position};
 

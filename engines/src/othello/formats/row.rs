@@ -1,7 +1,7 @@
 //! The spelling of one line of a board: some squares, and perhaps the side to move.
 
 use super::Malformed;
-use super::record::quoted;
+use super::fault::quoted;
 use super::transcript::digits;
 use crate::othello::{Color, MAX_SIZE};
 

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::str::FromStr;
 
 use super::board::{Board, size_of_board};
+use super::fault::quoted;
 use super::games::Games;
 use super::ggf::{self, Ggf};
-use super::record::quoted;
 use super::row::{Row, is_decoration, is_gap, looks_like_squares, side_in};
 use super::table::Table;
 use super::transcript::looks_like_moves;

@@ -1,6 +1,6 @@
 //! The spelling of a list of moves.
 
-use super::record::quoted;
+use super::fault::quoted;
 use super::{Malformed, Replay};
 use crate::othello::{Move, Position, Square};
 

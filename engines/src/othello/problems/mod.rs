@@ -4,6 +4,7 @@ mod awkward;
 mod entry;
 mod eval;
 mod game;
+mod goal;
 mod line;
 mod perft;
 mod roots;
@@ -12,10 +13,11 @@ mod solve;
 
 pub use eval::Eval;
 pub use game::{Game, GameInstance, Transcript};
+pub use goal::Goal;
 pub use line::Line;
 pub use perft::{Perft, PerftInstance};
 pub use search::{Search, SearchInstance};
-pub use solve::{Goal, Solve, SolveInstance};
+pub use solve::{Solve, SolveInstance};
 
 use super::Position;
 

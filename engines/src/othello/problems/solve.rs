@@ -5,35 +5,13 @@ use serde::{Deserialize, Serialize};
 use super::entry::Entry;
 use super::line::score_from;
 use super::roots::roots;
-use super::{Line, awkward, position_placeholders};
+use super::{Goal, Line, awkward, position_placeholders};
 use crate::othello::Position;
 use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
 
 /// The final score for the side to move when both sides play perfectly.
 #[derive(Clone, Copy, Debug)]
 pub struct Solve;
-
-/// How much of the result is wanted.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Goal {
-    /// The exact final score.
-    #[default]
-    Score,
-    /// Only its sign: 1 for a win, 0 for a draw and -1 for a loss.
-    #[serde(rename = "wld")]
-    WinDrawLoss,
-}
-
-impl Goal {
-    /// The answer that an exact `score` amounts to.
-    pub fn answer(self, score: i32) -> i32 {
-        match self {
-            Self::Score => score,
-            Self::WinDrawLoss => score.signum(),
-        }
-    }
-}
 
 /// A position to solve.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -89,7 +89,8 @@ impl<'a> Parallel<'a> {
                     points.extend(alone(entrant).map(|y| (x, y)));
                 } else {
                     points.extend(
-                        Scaling::over(benchmark, instances, entrant)
+                        benchmark
+                            .scaling(instances, entrant)
                             .as_ref()
                             .and_then(figure)
                             .map(|y| (x, y)),

@@ -5,11 +5,11 @@ use std::time::Instant;
 use anyhow::Result;
 
 use super::{Args, OnInconclusive, files};
-use crate::Registry;
 use crate::cli::progress;
 use crate::gate::{self, Baseline, Comparison, Finding, Gate, OldBinary, Verdict, Verdicts};
 use crate::measure::{self, Processes};
 use crate::record::RunInfo;
+use crate::registry::Registry;
 use crate::suite::{self, Case, Overrides, Suite};
 use crate::summary::Summary;
 use crate::system::interrupt;

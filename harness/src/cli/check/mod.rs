@@ -11,8 +11,8 @@ use anyhow::Result;
 use super::exit::Exit;
 use super::output;
 use super::selection::SelectionArgs;
-use crate::Registry;
 use crate::gate::{Verdict, Verdicts};
+use crate::registry::Registry;
 use crate::suite;
 
 /// Gate a change on targets, node counts, and time against an old build

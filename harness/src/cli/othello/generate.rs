@@ -9,8 +9,8 @@ use searchbench_engines::othello::{Generator, Goal, Move, Position};
 
 use super::scores::Solver;
 use super::words;
-use crate::Registry;
 use crate::cli::exit::Exit;
+use crate::registry::Registry;
 
 /// All are held in memory, to keep them distinct.
 const MAX_COUNT: usize = 1_000_000;

@@ -13,7 +13,7 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::exit::Exit;
-use crate::Registry;
+use crate::registry::Registry;
 
 /// Count, search, solve, show or generate Othello positions
 #[derive(clap::Args, Debug)]

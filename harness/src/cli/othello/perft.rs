@@ -5,10 +5,10 @@ use searchbench_engines::othello::{Perft, PerftInstance};
 
 use super::source::{Item, Source};
 use super::words;
-use crate::Registry;
 use crate::cli::exit::Exit;
 use crate::cli::output::outln;
 use crate::cli::single::{self, EngineArgs};
+use crate::registry::Registry;
 
 /// Count the lines of play of a given length; a pass is a ply, and a finished game is one leaf
 #[derive(clap::Args, Debug)]

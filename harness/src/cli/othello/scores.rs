@@ -6,8 +6,8 @@ use anyhow::Result;
 use searchbench_engines::Context;
 use searchbench_engines::othello::{Goal, Line, Move, Position, Solve, SolveInstance};
 
-use crate::Registry;
 use crate::cli::single::{self, Solved};
+use crate::registry::Registry;
 
 /// How to solve.
 pub(super) struct Solver<'a> {

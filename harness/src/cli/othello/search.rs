@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::source::{Item, Source};
 use super::words;
-use crate::Registry;
 use crate::cli::exit::Exit;
 use crate::cli::output::outln;
 use crate::cli::single::{self, EngineArgs};
+use crate::registry::Registry;
 
 /// Find the minimax value and a best move, to a depth or within a time
 #[derive(clap::Args, Debug)]

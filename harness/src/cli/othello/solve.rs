@@ -8,10 +8,10 @@ use serde_json::{Map, Value};
 use super::scores::{Scored, Solver};
 use super::source::{Item, Source};
 use super::words;
-use crate::Registry;
 use crate::cli::exit::Exit;
 use crate::cli::output::{note, outln};
 use crate::cli::single::EngineArgs;
+use crate::registry::Registry;
 use crate::units::{Unit, counted, grouped};
 
 /// Find the final score under perfect play, and check it against any scores in the file

@@ -13,9 +13,10 @@ use self::show::Show;
 use super::exit::{Exit, Failure};
 use super::output::{note, outln};
 use super::single::{EngineArgs, Solved};
+use crate::registry::Registry;
 use crate::shard::Shard;
+use crate::system;
 use crate::units::{Unit, counted};
-use crate::{Registry, system};
 
 /// Up to this size a count is over at once, so it follows even the first few boards.
 const QUICK_N: u32 = 16;

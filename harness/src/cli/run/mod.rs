@@ -15,10 +15,11 @@ use super::report::FormatArgs;
 use super::selection::SelectionArgs;
 use crate::measure::{self, Processes, Session};
 use crate::record::{Folder, Rows, Sample, Status};
+use crate::registry::Registry;
+use crate::report;
 use crate::suite::{self, Case, Overrides, Suite};
 use crate::system::interrupt;
 use crate::units::counted;
-use crate::{Registry, report};
 
 /// Measure a suite, check every answer, and write CSV, charts and a report
 #[derive(clap::Args)]

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Verdict::{Added, Fail, Inconclusive, Pass, Removed};
 use super::*;
-use crate::Registry;
+use crate::registry::Registry;
 use crate::suite::{self, Overrides};
 
 struct Fake<F>(F);

@@ -8,8 +8,9 @@ use super::heap::{self, HeapUse};
 use super::timing::Times;
 use crate::measure::protocol::{EngineWork, Fault, Pass, Reply};
 use crate::record::{Status, Timing};
+use crate::registry::Registry;
 use crate::registry::{Finding, Trial};
-use crate::{Registry, system};
+use crate::system;
 
 /// A search this long gains nothing from a warm-up.
 const LONG: Duration = Duration::from_millis(200);

@@ -15,7 +15,8 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::protocol::{EngineWork, Fault, REPLY_PREFIX, Reply, Request, VERSION, Work};
-use crate::{Registry, system};
+use crate::registry::Registry;
+use crate::system;
 pub use heap::CountingAllocator;
 
 /// What the main thread waits for.

@@ -1,6 +1,6 @@
 //! Every case of a benchmark, ranked within its instance.
 
-use super::{figure, split};
+use super::cells::{figure, split};
 use crate::record::Timing;
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::{Table, at_most};

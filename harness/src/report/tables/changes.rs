@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{estimate, split};
+use super::cells::{estimate, split};
 use crate::record::Timing;
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::Table;

@@ -1,6 +1,6 @@
 //! One verdict for each engine, over all of a benchmark's instances.
 
-use super::{estimate, split};
+use super::cells::{estimate, split};
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::Table;
 use crate::summary::{Benchmark, Entrant, Standing};

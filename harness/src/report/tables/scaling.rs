@@ -1,9 +1,9 @@
 //! What each parallel engine gained from its threads.
 
-use super::{estimate, figure};
+use super::cells::{estimate, figure};
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::Table;
-use crate::summary::{Benchmark, Scaling, Summary};
+use crate::summary::{Benchmark, Summary};
 use crate::units::{Unit, counted};
 
 /// `None` if nothing finished on several threads.
@@ -24,7 +24,7 @@ pub(in crate::report) fn scaling(summary: &Summary, benchmark: &Benchmark) -> Op
         .parallel_entrants()
         .filter(|&entrant| !benchmark.was_wrong(entrant));
     let rows = rows.filter_map(|entrant| {
-        let scaling = Scaling::over(benchmark, &focus.instances, entrant)?;
+        let scaling = benchmark.scaling(&focus.instances, entrant)?;
         let mut notes = benchmark.caveats(entrant);
         notes.extend(
             summary

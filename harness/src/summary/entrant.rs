@@ -1,0 +1,16 @@
+//! What competes in a benchmark.
+
+/// An engine on a number of threads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entrant {
+    /// Its place among the benchmark's engines.
+    pub(crate) engine: usize,
+    pub(crate) threads: usize,
+}
+
+impl Entrant {
+    /// The same engine on one thread.
+    pub(crate) fn serial(self) -> Self {
+        Self { threads: 1, ..self }
+    }
+}

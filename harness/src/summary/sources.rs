@@ -1,0 +1,53 @@
+//! Where a summary comes from: samples in memory, or a results folder.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::collect::Collector;
+use super::{Selection, Summary};
+use crate::record::{CEILING_FILE, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, read};
+
+impl Summary {
+    /// Summarises samples in memory. `run` may be empty: it only adds order and descriptions.
+    pub(crate) fn of(run: &RunInfo, samples: &[Sample]) -> Self {
+        let mut collector = Collector::new(run.clone());
+        samples.iter().for_each(|sample| collector.add(sample));
+        collector.finish(&[], &Selection::default())
+    }
+
+    /// Summarises a results folder, of which only `samples.csv` is needed.
+    pub(crate) fn read(folder: &Path, selection: &Selection) -> Result<Self> {
+        let [samples, info, ceilings] =
+            [SAMPLES_FILE, RUN_FILE, CEILING_FILE].map(|name| folder.join(name));
+        ensure!(
+            samples.is_file(),
+            "there is no {}; name a folder that `searchbench run` wrote",
+            samples.display()
+        );
+        let run = if info.exists() {
+            read::run_info(&info)?
+        } else {
+            RunInfo::default()
+        };
+        let ceilings = if ceilings.exists() {
+            read::ceilings(&ceilings)?
+        } else {
+            Vec::new()
+        };
+        let mut collector = Collector::new(run);
+        read::samples(&samples, |sample| collector.add_from_file(&sample))?;
+        let mut summary = collector.finish(&ceilings, selection);
+        summary
+            .run
+            .suite
+            .targets
+            .retain(|target| selection.covers(target, &summary.benchmarks));
+        ensure!(
+            !summary.fields.is_empty(),
+            "{} has no samples; `searchbench run --resume` completes a run",
+            samples.display()
+        );
+        Ok(summary)
+    }
+}
