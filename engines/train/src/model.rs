@@ -11,7 +11,7 @@ use searchbench_engines::othello::training::{
 use crate::least_squares::fit;
 use crate::self_play::Example;
 
-const PHASES_PER_PART: usize = 4;
+const STAGES_PER_PART: usize = 2;
 
 /// A part learns from this many empty squares beyond its own, on either side.
 const OVERLAP: u32 = 3;
@@ -33,7 +33,7 @@ impl Model {
     pub(crate) fn untrained() -> Self {
         let zeros = |tables: usize| vec![vec![0.0; TABLE_LENGTH]; tables];
         Self {
-            parts: zeros(PHASES / PHASES_PER_PART),
+            parts: zeros(STAGES.len() / STAGES_PER_PART),
             phases: zeros(PHASES),
         }
     }
@@ -44,12 +44,8 @@ impl Model {
             .with_max_len(1)
             .enumerate()
             .for_each(|(part, weights)| {
-                let stage = |index: usize| {
-                    STAGES
-                        .get(index * PHASES_PER_PART / 2)
-                        .copied()
-                        .unwrap_or(64)
-                };
+                let stage =
+                    |index: usize| STAGES.get(index * STAGES_PER_PART).copied().unwrap_or(64);
                 let range = stage(part).saturating_sub(OVERLAP)..stage(part + 1) + OVERLAP;
                 let near = examples
                     .iter()
@@ -65,7 +61,8 @@ impl Model {
                 let own = examples
                     .iter()
                     .filter(|example| phase(example.discs.empties()) == index);
-                *weights = fit(own, &self.parts[index / PHASES_PER_PART], PHASE_RIDGE);
+                let part = index % STAGES.len() / STAGES_PER_PART;
+                *weights = fit(own, &self.parts[part], PHASE_RIDGE);
             });
     }
 

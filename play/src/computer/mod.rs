@@ -56,7 +56,8 @@ impl Computer {
 
     /// Finds out before a game whether the engine would refuse its board.
     pub(crate) fn check(&self, start: &Position) -> Result<()> {
-        self.prepare_search(start, self.recipe.time).map(drop)
+        self.prepare_search(start, self.recipe.time_on(start.size()))
+            .map(drop)
     }
 
     /// A move for the side to move, which must have a square to play.
@@ -82,7 +83,8 @@ impl Computer {
             return Ok(line);
         }
         let left = |time: Duration| time.saturating_sub(began.elapsed()).max(time / 10);
-        let mut job = self.prepare_search(position, self.recipe.time.map(left))?;
+        let time = self.recipe.time_on(position.size()).map(left);
+        let mut job = self.prepare_search(position, time)?;
         let context = self.context.with_cancel(cancel.clone());
         Ok(context.pool().install(|| job.solve(&context))?.witness)
     }

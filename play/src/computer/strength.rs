@@ -36,8 +36,8 @@ impl Level {
             2 => to_depth(1, Some(Eval::Classic)),
             3 => to_depth(3, Some(Eval::Classic)),
             4 => Recipe {
-                // On the largest boards six moves can take longer than level 5 does.
-                time: Some(Duration::from_millis(250)),
+                // There six moves can take longer than level 5 does.
+                time_on_large_boards: Some(Duration::from_millis(250)),
                 ..to_depth(6, None)
             },
             _ => Recipe {
@@ -86,10 +86,19 @@ pub(super) struct Recipe {
     /// Without one, the computer goes as deep as time allows and solves what it can.
     pub(super) depth: Option<u32>,
     pub(super) time: Option<Duration>,
+    /// Holds above 8 by 8, where there is no other `time`.
+    time_on_large_boards: Option<Duration>,
     /// Without one, the best for the board.
     pub(super) eval: Option<Eval>,
     /// The share of moves played at random.
     pub(super) whim: f64,
+}
+
+impl Recipe {
+    /// The most time for a move on a board of `size`.
+    pub(super) fn time_on(&self, size: usize) -> Option<Duration> {
+        self.time.or(self.time_on_large_boards.filter(|_| size > 8))
+    }
 }
 
 /// The computer's settings, as given.

@@ -16,14 +16,16 @@ pub(super) struct Iteration {
 /// The depths to search in turn. Each orders the moves of the next, through the table.
 fn depths(request: &Request) -> impl Iterator<Item = u32> {
     let reach = request.reach();
-    // Just short of the end of the game, an iteration costs more than the last one, and saves less.
-    let skips_to_the_end = request.time.is_none() && reach == request.position.empties();
-    let last_warm_up = if skips_to_the_end {
-        reach / 2
+    let warm_ups = if request.time.is_some() {
+        (1..reach).step_by(1)
+    } else if reach == request.position.empties() {
+        // Just short of the end of the game, an iteration costs more than the last one, and saves less.
+        (1..reach / 2 + 1).step_by(1)
     } else {
-        reach - 1
+        // Values swing with the side that moves last, so a depth is best foretold by the one two below.
+        (2 - reach % 2..reach).step_by(2)
     };
-    (1..=last_warm_up).chain([reach])
+    warm_ups.chain([reach])
 }
 
 impl<B: Board, E: Evaluation, O: MoveOrdering> Pvs<'_, B, E, O> {

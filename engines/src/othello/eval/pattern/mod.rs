@@ -27,7 +27,8 @@ const SEARCH_DISC: i32 = 100;
 pub const STAGES: [u32; 8] = [0, 8, 12, 16, 20, 26, 34, 44];
 
 /// A stage has one phase for an even and one for an odd number of empty squares: who moves last
-/// changes what a pattern is worth.
+/// changes what a pattern is worth. The even phases come first, so that searches to one depth
+/// throughout a game touch only one half of the weights.
 pub const PHASES: usize = 2 * STAGES.len();
 
 /// The phase of positions with `empties` empty squares.
@@ -40,7 +41,7 @@ pub fn phase(empties: u32) -> usize {
             if stage + 1 < STAGES.len() && empties == STAGES[stage + 1] as usize {
                 stage += 1;
             }
-            phases[empties] = (2 * stage + empties % 2) as u8;
+            phases[empties] = (empties % 2 * STAGES.len() + stage) as u8;
             empties += 1;
         }
         phases
