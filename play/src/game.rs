@@ -12,6 +12,7 @@ pub(crate) struct Game {
     position: Position,
     moves: Vec<Move>,
     passed: Option<Color>,
+    turn: Option<Color>,
 }
 
 impl Game {
@@ -20,6 +21,7 @@ impl Game {
             position: Position::start(size)?,
             moves: Vec::new(),
             passed: None,
+            turn: Some(Color::Black),
         })
     }
 
@@ -53,17 +55,20 @@ impl Game {
 
     /// The side to move, or `None` once the game is over.
     pub(crate) fn turn(&self) -> Option<Color> {
-        (!self.position.is_over()).then(|| self.position.side())
+        self.turn
     }
 
     /// Plays a move, and the opponent's pass if that is forced.
     pub(crate) fn play(&mut self, played: Move) -> Result<(), IllegalMove> {
         let next = self.position.play(played)?;
-        self.passed = next.must_pass().then(|| next.side());
+        let stuck = next.legal_squares().next().is_none();
+        let over = stuck && next.is_over();
+        self.passed = (stuck && !over).then(|| next.side());
         self.position = match self.passed {
             Some(_) => next.play(Move::Pass)?,
             None => next,
         };
+        self.turn = (!over).then(|| self.position.side());
         self.moves.push(played);
         Ok(())
     }

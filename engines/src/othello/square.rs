@@ -3,7 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use arrayvec::ArrayString;
+use serde::{Deserialize, Serialize, Serializer};
 
 /// The largest board's side.
 pub const MAX_SIZE: usize = 12;
@@ -76,15 +77,23 @@ impl Square {
     pub const fn column(self) -> usize {
         self.column as usize
     }
+
+    /// Spelt without allocating, since a server writes a whole game with every move.
+    fn name(self) -> ArrayString<3> {
+        let mut name = ArrayString::new();
+        name.push(char::from(b'a' + self.column));
+        let number = self.row + 1;
+        if number >= 10 {
+            name.push(char::from(b'0' + number / 10));
+        }
+        name.push(char::from(b'0' + number % 10));
+        name
+    }
 }
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!(
-            "{}{}",
-            char::from(b'a' + self.column),
-            self.row + 1
-        ))
+        f.pad(&self.name())
     }
 }
 
@@ -107,8 +116,8 @@ impl FromStr for Square {
 }
 
 /// What a side does on its turn.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
+#[serde(try_from = "String")]
 pub enum Move {
     /// Puts a disc on the square.
     Place(Square),
@@ -140,9 +149,12 @@ impl FromStr for Move {
     }
 }
 
-impl From<Move> for String {
-    fn from(played: Move) -> Self {
-        played.to_string()
+impl Serialize for Move {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Place(square) => serializer.serialize_str(&square.name()),
+            Self::Pass => serializer.serialize_str("pass"),
+        }
     }
 }
 

@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use http_body_util::BodyExt;
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
@@ -12,7 +11,7 @@ use searchbench_engines::othello::{Color, Move, Position, Square};
 use serde_json::Value;
 use tokio::sync::Barrier;
 
-use crate::wire::{Connection, count_events};
+use crate::wire::Connection;
 
 /// The moves of a game, chosen before the clock starts.
 pub(crate) struct Script(Vec<(Color, Square)>);
@@ -56,15 +55,16 @@ pub(crate) async fn play(
     start: Arc<Barrier>,
 ) -> Result<Played> {
     let mut link = Connection::open(&address).await?;
-    let black: Value = serde_json::from_slice(&link.post("/games", "", "{}".into()).await?)?;
+    let black: Value = serde_json::from_slice(link.post("/games", "", "{}").await?)?;
     let path = format!("/games/{}", field(&black, "id")?);
-    let joined = link.post(&format!("{path}/join"), "", "{}".into()).await?;
-    let white: Value = serde_json::from_slice(&joined)?;
+    let joined = link.post(&format!("{path}/join"), "", "{}").await?;
+    let white: Value = serde_json::from_slice(joined)?;
     let mut followers = Vec::new();
     for _ in 0..style.followers {
-        let mut follower = Connection::open(&address).await?;
-        let events = follower.get(&format!("{path}/events")).await?;
-        followers.push(tokio::spawn(count_events(events)));
+        let follower = Connection::open(&address).await?;
+        followers.push(tokio::spawn(
+            follower.follow(&format!("{path}/events")).await?,
+        ));
     }
     start.wait().await;
     let (moves_path, mut replies) = (format!("{path}/moves"), Vec::new());
@@ -76,7 +76,7 @@ pub(crate) async fn play(
             tokio::time::sleep(style.pause.mul_f64(rand::random_range(0.0..2.0))).await;
         }
         let sent = Instant::now();
-        link.post(&moves_path, token, body).await?;
+        link.post(&moves_path, token, &body).await?;
         replies.push(sent.elapsed());
     }
     for follower in followers {
@@ -97,8 +97,7 @@ pub(crate) async fn lost_moves(address: &str, games: &[Played]) -> Result<usize>
     let mut link = Connection::open(address).await?;
     let mut lost = 0;
     for game in games {
-        let body = link.get(&game.path).await?.collect().await?.to_bytes();
-        let state: Value = serde_json::from_slice(&body)?;
+        let state: Value = serde_json::from_slice(link.get(&game.path).await?)?;
         let sent = game.script.0.iter().enumerate();
         lost += sent
             .filter(|(index, (_, square))| state["moves"][index] != square.to_string())

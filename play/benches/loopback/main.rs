@@ -52,7 +52,8 @@ fn main() -> Result<()> {
         runtime.block_on(many_games_at_once(data.path(), PACED))?,
         runtime.block_on(many_games_at_once(data.path(), UNFOLLOWED))?,
         runtime.block_on(many_games_at_once(data.path(), FLAT_OUT))?,
-        !cfg!(target_os = "linux") || terminal_memory()?,
+        !cfg!(target_os = "linux") || terminal_memory(["--depth", "6"])?,
+        !cfg!(target_os = "linux") || terminal_memory(["--level", "4"])?,
     ];
     ensure!(!met.contains(&false), "a target was missed");
     Ok(())
@@ -107,9 +108,12 @@ async fn many_games_at_once(data: &Path, style: Style) -> Result<bool> {
 }
 
 /// Plays the first legal move throughout, and reads the peak after each of the computer's.
-fn terminal_memory() -> Result<bool> {
-    let mut game =
-        Running::start(Command::new(OTHELLO).args(["play", "--depth", "6", "--seed", "1"]))?;
+fn terminal_memory(strength: [&str; 2]) -> Result<bool> {
+    let mut game = Running::start(
+        Command::new(OTHELLO)
+            .args(["play", "--seed", "1"])
+            .args(strength),
+    )?;
     let mut input = game.0.stdin.take().context("no input")?;
     let mut peak_kib = 0.0;
     for line in BufReader::new(game.0.stdout.take().context("no output")?).lines() {
@@ -121,7 +125,7 @@ fn terminal_memory() -> Result<bool> {
         }
     }
     ensure!(game.0.wait()?.success(), "the game failed");
-    println!("A terminal game at depth 6:");
+    println!("A terminal game with {}:", strength.join(" "));
     Ok(judge(
         "peak resident memory",
         peak_kib * 1024.0 / 1e6,

@@ -71,6 +71,7 @@ async fn converse(mut stream: TcpStream, router: Router, patience: Duration) {
         .timer(TokioTimer::new())
         .header_read_timeout(patience)
         .max_buf_size(MAX_HEAD_BYTES)
+        .writev(false)
         .serve_connection(TokioIo::new(pin!(timed)), TowerToHyperService::new(router))
         .await
         .ok();

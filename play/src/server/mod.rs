@@ -10,6 +10,7 @@ mod record;
 mod referee;
 mod refusal;
 mod routes;
+mod snapshot;
 mod store;
 mod table;
 mod thinkers;
@@ -23,9 +24,16 @@ pub(crate) use limits::Limits;
 use referee::Referee;
 use store::Store;
 
+const TASKS_BETWEEN_POLLS: u32 = 2000;
+
 /// Serves until the process ends. Any end is safe, so there is no orderly shutdown.
 pub(crate) fn serve(host: &str, port: u16, folder: &Path, limits: Limits) -> Result<()> {
-    let runtime = tokio::runtime::Runtime::new()?;
+    // One thread that empties its queue before it looks for new requests serves them in order. Under
+    // load, work stealing answered no more of them, and kept the unlucky ones waiting twice as long.
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .event_interval(TASKS_BETWEEN_POLLS)
+        .enable_all()
+        .build()?;
     runtime.block_on(async {
         let listener = connections::listen(host, port).await.with_context(|| {
             format!("cannot listen on {host}, port {port}; try another --host, or --port 0")

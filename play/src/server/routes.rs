@@ -2,26 +2,29 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::task::Poll;
 
 use axum::extract::{FromRequest, FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use http_body_util::LengthLimitError;
 use hyper::body::{Body as _, Bytes};
 use serde::de::DeserializeOwned;
+use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
 use super::page;
 use super::referee::{Referee, SharedTable};
 use super::refusal::Refusal;
-use super::table::Snapshot;
+use super::snapshot::Snapshot;
 use crate::api::{HEARTBEAT, IDEMPOTENCY_KEY, Ticket};
 
 const MAX_BODY_BYTES: usize = 4096;
 const MAX_KEY_BYTES: usize = 255;
+/// An event that says nothing.
+const COMMENT: &[u8] = b":\n\n";
 
 pub(super) fn router(referee: Arc<Referee>) -> Router {
     page::router()
@@ -88,11 +91,20 @@ async fn play(
 
 async fn follow(Game(table): Game) -> impl IntoResponse {
     let mut states = table.lock().await.follow();
+    let mut heart = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+    heart.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let events = futures_util::stream::poll_fn(move |context| {
-        let event = |state: Snapshot| Ok::<_, Infallible>(Event::default().data(state));
-        states.poll_recv(context).map(|state| state.map(event))
+        let event = match states.poll_recv(context) {
+            Poll::Ready(state) => Poll::Ready(state.map(Snapshot::into_event)),
+            Poll::Pending => heart.poll_tick(context).map(|_| Some(COMMENT.into())),
+        };
+        event.map(|event| event.map(Ok::<_, Infallible>))
     });
-    Sse::new(events).keep_alive(KeepAlive::new().interval(HEARTBEAT))
+    let headers = [
+        (header::CONTENT_TYPE, "text/event-stream"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    (headers, axum::body::Body::from_stream(events))
 }
 
 /// A handler is dropped when its client hangs up. A change must not be, or the store could hold a
@@ -103,12 +115,12 @@ async fn to_the_end<T: Send + 'static>(
     tokio::spawn(change).await.map_err(|_| Refusal::NotStored)?
 }
 
-fn state_reply(snapshot: &str) -> Response {
+fn state_reply(snapshot: &Snapshot) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "application/json"),
         (header::CACHE_CONTROL, "no-store"),
     ];
-    (headers, snapshot.to_owned()).into_response()
+    (headers, snapshot.json()).into_response()
 }
 
 fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {

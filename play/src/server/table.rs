@@ -1,31 +1,26 @@
 //! A game as it was last stored, and those who follow it.
 
-use std::sync::Arc;
 use std::time::SystemTime;
 
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
 use super::record::Record;
 use super::refusal::Refusal;
+use super::snapshot::Snapshot;
 use super::store::Store;
-
-/// A state as JSON, written once for all who are sent it.
-pub(super) type Snapshot = Arc<str>;
 
 pub(super) struct Table {
     record: Record,
     snapshot: Snapshot,
     /// Every follower gets every state. The length of a game bounds the queues.
     followers: Vec<UnboundedSender<Snapshot>>,
-    over: bool,
     closed: bool,
 }
 
 impl Table {
     pub(super) fn new(record: Record) -> Self {
         Self {
-            snapshot: snapshot(&record),
-            over: record.game.turn().is_none(),
+            snapshot: Snapshot::of(&record.state()),
             record,
             followers: Vec::new(),
             closed: false,
@@ -37,11 +32,11 @@ impl Table {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        self.over
+        self.record.game.turn().is_none()
     }
 
     pub(super) fn snapshot(&self) -> Snapshot {
-        Arc::clone(&self.snapshot)
+        self.snapshot.clone()
     }
 
     /// The state now and after every change, until the game is over or dropped.
@@ -49,7 +44,7 @@ impl Table {
         let (follower, states) = unbounded_channel();
         follower.send(self.snapshot()).ok();
         self.followers.retain(|follower| !follower.is_closed());
-        if !self.closed && !self.over {
+        if !self.closed && !self.is_over() {
             self.followers.push(follower);
         }
         states
@@ -68,12 +63,11 @@ impl Table {
         let result = change(&mut record)?;
         record.updated = SystemTime::now();
         store.save(&record).await?;
-        self.snapshot = snapshot(&record);
-        self.over = record.game.turn().is_none();
+        self.snapshot = Snapshot::of(&record.state());
         self.record = record;
         self.followers
-            .retain(|follower| follower.send(Arc::clone(&self.snapshot)).is_ok());
-        if self.over {
+            .retain(|follower| follower.send(self.snapshot.clone()).is_ok());
+        if self.is_over() {
             self.followers.clear();
         }
         Ok(result)
@@ -85,9 +79,4 @@ impl Table {
         self.followers.clear();
         store.delete(self.record.id.clone());
     }
-}
-
-fn snapshot(record: &Record) -> Snapshot {
-    let json = serde_json::to_string(&record.state());
-    json.expect("a state is plain data").into()
 }
