@@ -7,6 +7,8 @@
 //!
 //! With fixed queens, only the symmetries that map those onto themselves are used.
 
+use std::cmp::Ordering;
+
 use super::instance::QueensInstance;
 use super::square::Square;
 use crate::{Answer, Cancelled, Context, Tally, tasks};
@@ -121,24 +123,26 @@ fn arrangements(n: u32, open: &[u32]) -> Vec<[Square; 4]> {
     found
 }
 
-/// How many distinct images `queens` has, if it is the first of them.
+/// How many distinct images `queens` has, if it is the first of them. The `symmetries` begin with
+/// the identity.
 ///
 /// The first has its queens nearest the top, where they prune the most.
 fn class_size(queens: [Square; 4], symmetries: &[usize], n: u32) -> Option<Answer> {
-    let images = queens.map(|queen| queen.images(n));
-    let image = |symmetry: usize| {
-        let mut squares = images.map(|images| images[symmetry]);
+    let sorted = |mut squares: [Square; 4]| {
         squares.sort_unstable();
         squares
     };
-    let own = image(0);
-    let mut unmoved = 0;
-    for &symmetry in symmetries {
-        let image = image(symmetry);
-        if image < own {
-            return None;
+    let images = queens.map(|queen| queen.images(n));
+    let mut unmoved = 1;
+    for &symmetry in &symmetries[1..] {
+        let image = images.map(|images| images[symmetry]);
+        // Threads wait for this, and the topmost queen mostly decides without a sort.
+        let by_topmost = image.iter().min().cmp(&queens.iter().min());
+        match by_topmost.then_with(|| sorted(image).cmp(&sorted(queens))) {
+            Ordering::Less => return None,
+            Ordering::Equal => unmoved += 1,
+            Ordering::Greater => {}
         }
-        unmoved += usize::from(image == own);
     }
     Some((symmetries.len() / unmoved) as Answer)
 }
