@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 
 use super::last_four::NO_MOVE;
 use super::local_table::Slot;
-use super::techniques::Technique::{LastFour, LocalTable, Parity};
+use super::techniques::Technique::{HashCutoffs, LastFour, LocalTable, Parity};
 use super::techniques::Techniques;
 use super::worker::{LISTED, Worker};
 use crate::othello::bitboard::{Bits, Kernel, Ones};
@@ -120,6 +120,9 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                 }
                 let empties = self.empties(bits);
                 let mut keys = self.list(bits, moves, odd, known.square.into());
+                if let Some(bound) = self.local_cutoff(moves, alpha, empties) {
+                    return bound;
+                }
                 let mut best = NO_MOVE;
                 while let Some(index) = keys.take_lowest() {
                     let (next, replies, square) = self.listed[empties as usize % LISTED][index];
@@ -144,6 +147,21 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                 best
             },
         )
+    }
+
+    /// A value above `alpha` that the thread's table already knows for one of the listed `moves`.
+    #[inline(always)]
+    fn local_cutoff(&self, moves: u64, alpha: i32, empties: u32) -> Option<i32> {
+        if !self.uses(LocalTable) || !self.uses(HashCutoffs) || empties <= MIN_SORTED_EMPTIES {
+            return None;
+        }
+        for &(next, ..) in &self.listed[empties as usize % LISTED][..moves.count_ones() as usize] {
+            let least = -i32::from(self.local.get(next).upper);
+            if least > alpha {
+                return Some(least);
+            }
+        }
+        None
     }
 
     /// Lists the children of `bits`, with the `remembered` square the cheapest.
