@@ -45,10 +45,16 @@ pub(crate) fn write_run(
     out: &Path,
     options: &Options,
 ) -> Result<String> {
-    files::write_with(&out.join("summary.csv"), |file| csv::write(summary, file))?;
-    let warnings = Publisher { out, options }.publish(page::report(summary, traces, palette))?;
-    let mut blocks = page::terminal(summary);
-    blocks.push(Block::Warnings(warnings));
+    let ((table, mut blocks), warnings) = rayon::join(
+        || {
+            let table =
+                files::write_with(&out.join("summary.csv"), |file| csv::write(summary, file));
+            (table, page::terminal(summary))
+        },
+        || Publisher { out, options }.publish(page::report(summary, traces, palette)),
+    );
+    table?;
+    blocks.push(Block::Warnings(warnings?));
     Ok(terminal::render(&blocks))
 }
 

@@ -23,6 +23,8 @@ pub(crate) struct Benchmark {
     pub(crate) standings: Vec<Standing>,
     /// For each entrant, the places of its cases.
     entrants: BTreeMap<Entrant, Vec<u32>>,
+    /// For each instance the place of its first case, and then the number of cases.
+    starts: Vec<u32>,
 }
 
 impl Benchmark {
@@ -33,12 +35,15 @@ impl Benchmark {
         relative_to: Option<&str>,
     ) -> Self {
         let mut entrants: BTreeMap<Entrant, Vec<u32>> = BTreeMap::new();
+        let mut starts = Vec::new();
         for (case, place) in cases.iter().zip(0..) {
+            starts.resize(case.instance_index as usize + 1, place);
             entrants.entry(case.entrant()).or_default().push(place);
             let engine = &mut info.engines[case.entrant().engine];
             engine.parallel |= case.threads > 1;
             engine.exact &= case.answer_error.is_none_or(|error| error == 0);
         }
+        starts.push(cases.len() as u32);
         if let Some(name) =
             relative_to.filter(|&name| info.engines.iter().any(|engine| engine.name == name))
         {
@@ -55,6 +60,7 @@ impl Benchmark {
             info,
             cases,
             entrants,
+            starts,
         };
         benchmark.baseline = benchmark.choose_baseline();
         benchmark.compare_cases();
@@ -135,12 +141,10 @@ impl Benchmark {
     }
 
     pub(crate) fn case(&self, instance: usize, entrant: Entrant) -> Option<&CaseSummary> {
-        let key = |case: &CaseSummary| (case.instance_index as usize, case.entrant());
-        let place = self
-            .cases
-            .binary_search_by_key(&(instance, entrant), key)
-            .ok()?;
-        Some(&self.cases[place])
+        let bounds = self.starts.get(instance..instance + 2)?;
+        let cases = &self.cases[bounds[0] as usize..bounds[1] as usize];
+        let place = cases.binary_search_by_key(&entrant, CaseSummary::entrant);
+        Some(&cases[place.ok()?])
     }
 
     /// The entrant's cases on the given instances.

@@ -32,6 +32,9 @@ impl Names {
         if let Some(&index) = self.indices.get(name) {
             return index;
         }
+        if self.listed == 0 {
+            return self.push(name);
+        }
         match self.loosely.get(&loose(name)) {
             Some(&Some(index)) => *self.indices.entry(name.into()).or_insert(index),
             _ => self.push(name),
@@ -85,7 +88,7 @@ impl Names {
 
     /// The first unlisted name, after the word for its `kind`, if there was a list at all.
     pub(super) fn strangers(&self, kind: &str) -> Vec<String> {
-        let first = self.unlisted().next().filter(|_| self.listed > 0);
+        let first = (self.listed > 0).then(|| self.unlisted().next()).flatten();
         first
             .map(|name| format!("{kind} `{name}`"))
             .into_iter()

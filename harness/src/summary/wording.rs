@@ -23,6 +23,9 @@ impl Benchmark {
             return Some(outcome(Status::Wrong).to_owned());
         }
         let cases = self.cases_on(instances, entrant);
+        if cases.clone().filter(|case| case.is_ok()).count() == instances.len() {
+            return None;
+        }
         let count = |status| {
             (
                 outcome(status),
@@ -40,7 +43,7 @@ impl Benchmark {
                     all if all == instances.len() => Some(what.to_owned()),
                     some => Some(format!("{what} on {some} of {}", instances.len())),
                 });
-        Some(phrases.collect::<Vec<_>>().join(", ")).filter(|phrase| !phrase.is_empty())
+        Some(phrases.collect::<Vec<_>>().join(", "))
     }
 
     /// What a reader must know to compare the entrant's figures with others.
