@@ -100,7 +100,9 @@ impl<'a> Processes<'a> {
 
     fn binary(&self) -> Result<Command, Fault> {
         match (self.side, &self.old_binary) {
-            (Side::New, _) => own_binary(),
+            // In a pair both builds start from their files, so that nothing else sets them apart.
+            (Side::New, _) if self.brief => own_binary(),
+            (Side::New, _) => system::own_image().map_err(Fault::crashed),
             (Side::Old, Some(path)) => Ok(Command::new(path)),
             (Side::Old, None) => Err(Fault::skipped("no old binary was given")),
         }

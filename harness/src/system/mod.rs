@@ -1,6 +1,7 @@
 //! All that differs between Linux, macOS and Windows: CPU time, peak memory, pinning, and the
 //! control of processes. Wall time is `Instant` everywhere.
 
+mod image;
 pub(crate) mod interrupt;
 mod memory;
 
@@ -21,6 +22,7 @@ use std::process::ExitStatus;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+pub(crate) use image::own_image;
 pub(crate) use memory::available_memory;
 pub(crate) use os::{
     LIMITS, adopt_descendants, cpu_name, cpu_time, end_descendants, end_group, isolate,

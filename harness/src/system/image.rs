@@ -1,0 +1,55 @@
+//! A copy of this program whose resident size does not depend on how its file was cached.
+//!
+//! Linux maps a cached file in the pieces that it happens to be cached in, which may be megabytes
+//! long. A sample would be charged for up to 2 MB of code that it never ran, more after one build and
+//! less after the next. A copy in memory is made of small pages.
+
+use std::io;
+use std::process::Command;
+
+use super::os::own_executable;
+
+/// Starts the running build for a sample whose memory counts: from the copy, where that works.
+pub(crate) fn own_image() -> io::Result<Command> {
+    #[cfg(target_os = "linux")]
+    if let Some(command) = linux::copy() {
+        return Ok(command);
+    }
+    own_executable()
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::fs::File;
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::os::unix::process::CommandExt;
+    use std::process::Command;
+    use std::sync::OnceLock;
+
+    use rustix::fs::{MemfdFlags, memfd_create};
+
+    pub(super) fn copy() -> Option<Command> {
+        static COPY: OnceLock<Option<File>> = OnceLock::new();
+        let copy = COPY.get_or_init(|| make().ok().filter(runs));
+        command(copy.as_ref()?).ok()
+    }
+
+    fn make() -> io::Result<File> {
+        let mut copy = File::from(memfd_create("searchbench", MemfdFlags::CLOEXEC)?);
+        io::copy(&mut File::open("/proc/self/exe")?, &mut copy)?;
+        Ok(copy)
+    }
+
+    /// A system may forbid it, and a program may need libraries that lie beside its file.
+    fn runs(copy: &File) -> bool {
+        let output = command(copy).and_then(|mut command| command.arg("--version").output());
+        output.is_ok_and(|output| output.status.success())
+    }
+
+    fn command(copy: &File) -> io::Result<Command> {
+        let mut command = Command::new(format!("/proc/self/fd/{}", copy.as_raw_fd()));
+        command.arg0(std::env::current_exe()?);
+        Ok(command)
+    }
+}
