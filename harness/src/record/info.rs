@@ -83,9 +83,16 @@ pub(crate) struct EngineInfo {
     pub node: String,
     /// Set for an outside program.
     pub command: Option<Vec<String>>,
+    /// The most rounds that it takes part in, if it has a limit of its own.
+    pub rounds: Option<u32>,
 }
 
 impl EngineInfo {
+    /// The rounds that it takes part in, when a benchmark offers so many.
+    pub(crate) fn rounds(&self, offered: u32) -> u32 {
+        self.rounds.map_or(offered, |most| most.min(offered))
+    }
+
     /// The thread counts that it runs on, when a benchmark offers these.
     pub(crate) fn threads<'a>(&self, offered: &'a [usize]) -> &'a [usize] {
         if self.parallel { offered } else { &[1] }

@@ -88,6 +88,7 @@ impl<P: Problem> AnyProblem for Ladder<P> {
             exact: description.exact,
             node: description.node.unwrap_or(P::NODE).to_owned(),
             command: None,
+            rounds: None,
         })
     }
 

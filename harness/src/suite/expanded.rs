@@ -93,8 +93,7 @@ pub(crate) struct Case<'a> {
 impl Case<'_> {
     /// How many samples it gets.
     pub(crate) fn rounds(&self) -> u32 {
-        let cap = self.program.and_then(|program| program.rounds);
-        self.benchmark.rounds.min(cap.unwrap_or(u32::MAX))
+        self.engine.rounds(self.benchmark.rounds)
     }
 
     /// A row that names this case and holds no figure.

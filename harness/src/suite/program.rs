@@ -68,6 +68,7 @@ impl Program {
             exact: table.exact.unwrap_or(true),
             node: table.counts.as_deref().unwrap_or(node).to_owned(),
             command: Some(self.command.clone()),
+            rounds: self.rounds,
         }
     }
 

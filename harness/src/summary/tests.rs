@@ -158,6 +158,15 @@ fn nodes_of_different_kinds_have_no_ratio() {
 }
 
 #[test]
+fn an_engine_with_a_limit_on_its_rounds_is_not_called_unfinished() {
+    let (mut run, samples) = (described(&[("a", "")]), steady("8", "a", 1, 1.0));
+    run.suite.benchmarks[0].rounds = 99;
+    assert!(warns(&Summary::of(&run, &samples), "--resume"));
+    run.suite.benchmarks[0].engines[0].rounds = Some(samples.len() as u32);
+    assert!(!warns(&Summary::of(&run, &samples), "--resume"));
+}
+
+#[test]
 fn a_label_that_became_a_number_is_recognised_and_a_date_is_reported() {
     let run = described(&[("a", "")]);
     let summary = Summary::of(&run, &steady("8,00", "a", 1, 1.0));

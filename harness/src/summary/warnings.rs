@@ -117,11 +117,12 @@ impl Summary {
 
     fn unfinished(&self) -> Option<String> {
         let short = self.benchmarks.iter().find(|benchmark| {
-            let rounds = benchmark.info.rounds as usize;
-            benchmark
-                .cases
-                .iter()
-                .any(|case| case.is_ok() && case.samples < rounds)
+            benchmark.cases.iter().any(|case| {
+                let rounds = benchmark
+                    .engine(case.entrant())
+                    .rounds(benchmark.info.rounds);
+                case.is_ok() && case.samples < rounds as usize
+            })
         })?;
         Some(format!(
             "Some cases of {} have fewer than its {}. If the run was cut short, `searchbench run --resume` completes it.",
