@@ -5,7 +5,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::entry::{CERTAIN, Effort, Entry, NO_SQUARE, Window};
+use super::entry::{CERTAIN, Effort, Entry, INFINITY, NO_SQUARE, Window};
 use super::glance::MAX_GLANCE_DEPTH;
 use super::shallow::MAX_SHALLOW_EMPTIES;
 use super::techniques::Technique::{Cancel, HashCutoffs};
@@ -28,10 +28,14 @@ const MIN_GUESSED_EMPTIES: u32 = 14;
 const MIN_HASH_CUTOFF_DEPTH: u32 = MAX_SHALLOW_EMPTIES + 2;
 
 /// From this depth a subtree takes long enough to be worth handing to another thread.
-const MIN_SHARED_DEPTH: u32 = 13;
+const MIN_SHARED_DEPTH: u32 = 12;
 
 /// A search that ends in the evaluation takes as long as one this much deeper to the end of the game.
-const EVALUATED_DEPTH_BONUS: u32 = 7;
+const EVALUATED_DEPTH_BONUS: u32 = 9;
+
+/// A brother that looks as if it will beat alpha would waste the work of helpers, so up to this many
+/// such are searched before the node is shared.
+const PATIENCE: usize = 2;
 
 type Children = ArrayVec<Child, { MAX_EMPTIES as usize }>;
 
@@ -138,16 +142,26 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     #[inline(always)]
     fn list_children(&self, children: &mut Children, bits: Bits, moves: u64, effort: Effort) {
         let depth = effort.depth - 1;
-        let exact = self.reaches_the_end(bits, effort) && depth < MIN_GUESSED_EMPTIES;
+        let to_the_end = self.reaches_the_end(bits, effort);
+        let exact = to_the_end && depth < MIN_GUESSED_EMPTIES;
+        let children_are_deep = depth
+            > if to_the_end {
+                MAX_SHALLOW_EMPTIES
+            } else {
+                MAX_GLANCE_DEPTH
+            };
         let caution = if exact { CERTAIN } else { effort.caution };
         for square in Ones(moves) {
             let bits = self.after(bits, square);
-            self.table.prefetch(&bits.key());
+            if children_are_deep {
+                self.table.prefetch(&bits.key());
+            }
             children.push(Child {
                 bits,
                 effort: Effort { depth, caution },
                 square: square as u8,
                 cost: 0,
+                guess: -INFINITY,
             });
         }
     }
@@ -199,14 +213,19 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         if remembered.is_some() {
             self.order(bits, younger, effort, (alpha.max(eldest.value), beta))?;
         }
-        let bonus = if self.reaches_the_end(bits, effort) {
-            0
-        } else {
-            EVALUATED_DEPTH_BONUS
-        };
-        let depth = effort.depth + bonus;
-        let offer = (depth >= MIN_SHARED_DEPTH).then_some(Offer { depth, after: 0 });
+        let offer = self.offer(bits, younger, effort, alpha.max(eldest.value));
         crew::younger_brothers(self, younger, (alpha, beta), eldest, offer)
+    }
+
+    #[inline(always)]
+    fn offer(&self, bits: Bits, younger: &[Child], effort: Effort, alpha: i32) -> Option<Offer> {
+        let mut depth = effort.depth;
+        if !self.reaches_the_end(bits, effort) {
+            depth += EVALUATED_DEPTH_BONUS;
+        }
+        let first = younger.iter().take(PATIENCE);
+        let after = first.take_while(|child| child.guess > alpha).count();
+        (depth >= MIN_SHARED_DEPTH).then_some(Offer { depth, after })
     }
 }
 

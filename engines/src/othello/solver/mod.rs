@@ -84,7 +84,7 @@ impl Engine<Solve> for Solver {
         }
         let slots = 1
             << (3 * position.empties().min(MAX_EMPTIES) / 2)
-                .saturating_sub(13)
+                .saturating_sub(15)
                 .max(4);
         Ok(Prepared {
             instance: *instance,

@@ -96,6 +96,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                     -self.look_ahead(child.bits, &features, probe, (-ceiling, -floor))?;
                 value = (3 * searched + value) / 4;
             }
+            child.guess = value;
             child.cost = if needs_the_best {
                 18 * self.log_replies(replies) - 20 * value
             } else {

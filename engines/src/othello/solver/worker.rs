@@ -19,6 +19,8 @@ pub(super) struct Child {
     pub(super) square: u8,
     /// Cheaper moves are tried first.
     pub(super) cost: i32,
+    /// What ordering expects the move to be worth to the parent.
+    pub(super) guess: i32,
 }
 
 /// What the threads have in common.
