@@ -5,7 +5,7 @@ set -euo pipefail
 usage="usage: $0 [CHECKS] [CONDITION[=BUDGET]...]
 CHECKS defaults to 100; 0 only builds. The conditions, with their default budgets for one check:
   one-thread=20s   nothing else runs
-  busy=4s          a loop keeps another CPU busy (Linux only)
+  busy=3s          a loop keeps another CPU busy (Linux only)
   two-threads=2s
 example: $0 20 one-thread busy=10s"
 
@@ -86,7 +86,7 @@ echo "|---|---|--:|--:|--:|--:|"
 for condition in "${conditions[@]}"; do
     case ${condition%%=*} in
     one-thread) title="One thread" filter=serial budget=20s ;;
-    busy) title="One thread, other core busy" filter=serial budget=4s && keep_busy ;;
+    busy) title="One thread, other core busy" filter=serial budget=3s && keep_busy ;;
     two-threads) title="Two threads" filter=parallel budget=2s ;;
     esac
     [[ $condition != *=* ]] || budget=${condition#*=}
