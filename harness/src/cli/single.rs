@@ -35,12 +35,7 @@ impl EngineArgs {
     pub(super) fn context(&self) -> Result<Context> {
         let usable = || system::usable_cpus().min(MAX_THREADS);
         let threads = self.threads.unwrap_or_else(usable);
-        let context = Context::new(threads)?;
-        // With fewer threads, other processes may be meant to have the first CPUs.
-        if threads == usable() {
-            system::spread_workers(context.pool());
-        }
-        Ok(context)
+        Ok(Context::new(threads)?)
     }
 
     /// The engine that was named, or the fastest for `instance`.

@@ -56,20 +56,6 @@ fn spread(mut cores: Vec<Vec<usize>>, home: Option<usize>) -> Vec<usize> {
     (0..widest).flat_map(siblings).copied().collect()
 }
 
-/// Waits for the workers to start, and moves each to a CPU of its own: new threads may share their
-/// parent's for longer than a short search lasts. They are then let go again, so that threads which
-/// an engine starts itself are not confined to one CPU.
-pub(crate) fn spread_workers(pool: &rayon::ThreadPool) {
-    let cpus = topology().concat();
-    pool.broadcast(|worker| {
-        if let Some(&own) = cpus.get(worker.index())
-            && pin(&[own]).is_ok()
-        {
-            let _ = pin(&cpus);
-        }
-    });
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

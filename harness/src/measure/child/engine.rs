@@ -32,7 +32,7 @@ pub(super) fn run(
         trial.map_err(Fault::skipped)
     };
     let context = Context::new(work.threads).map_err(Fault::crashed)?;
-    system::spread_workers(context.pool());
+    spread_workers(&context);
     // From inside the pool, a parallel engine starts without waking a thread first.
     context.pool().install(|| {
         let main = &mut *trial(&work.instance)?;
@@ -43,6 +43,20 @@ pub(super) fn run(
             Pass::Reused { between } => reused(main, &mut *trial(between)?, &context),
         }
     })
+}
+
+/// Waits for the workers to start, and moves each to a CPU of its own: new threads may share their
+/// parent's for longer than a short sample lasts. They are then let go again, so that threads which
+/// an engine starts itself are not confined to one CPU.
+fn spread_workers(context: &Context) {
+    let cpus = system::topology().concat();
+    context.pool().broadcast(|worker| {
+        if let Some(&own) = cpus.get(worker.index())
+            && system::pin(&[own]).is_ok()
+        {
+            let _ = system::pin(&cpus);
+        }
+    });
 }
 
 /// The first search gives the answer and the memory figures, and warms up. The rest give the time.
