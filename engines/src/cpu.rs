@@ -4,23 +4,41 @@
 //! that is inlined into [`Isa::enter`], and inlining stops in silence at a recursive call or a rayon
 //! closure. So each recursive function and each task enters again, with an `#[inline(always)]`
 //! closure.
+//!
+//! ```
+//! use searchbench_engines::cpu::{Backend, Isa, dispatch};
+//!
+//! fn ones(isa: impl Isa, words: &[u64]) -> u32 {
+//!     isa.enter(
+//!         #[inline(always)]
+//!         || words.iter().map(|word| word.count_ones()).sum(),
+//!     )
+//! }
+//!
+//! assert_eq!(dispatch!(Backend::choose(false), |isa| ones(isa, &[1, 7])), 4);
+//! ```
 #![allow(unsafe_code)]
 
-use crate::Parameter;
+use crate::{Parameter, Parameters, Refusal};
 
 /// The parameter by which every engine with a vector path can be held to its portable twin.
-pub(crate) const PORTABLE: Parameter =
-    Parameter::new("portable", "off", "use no vector instructions");
+pub const PORTABLE: Parameter = Parameter::new("portable", "off", "use no vector instructions");
 
-/// A token for an instruction set that this CPU has.
-pub(crate) trait Isa: Copy + Send + Sync + 'static {
+/// A token for an instruction set that this CPU has. The trait is sealed.
+pub trait Isa: sealed::Token + Copy + Send + Sync + 'static {
     /// Runs `work`, compiled for this instruction set.
     fn enter<R>(self, work: impl FnOnce() -> R) -> R;
 }
 
+mod sealed {
+    pub trait Token {}
+}
+
 /// What every CPU has.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Portable;
+pub struct Portable;
+
+impl sealed::Token for Portable {}
 
 impl Isa for Portable {
     #[inline(always)]
@@ -32,11 +50,12 @@ impl Isa for Portable {
 /// AVX2, with BMI1, BMI2, LZCNT and POPCNT.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx2(());
+pub struct Avx2(());
 
 #[cfg(target_arch = "x86_64")]
 impl Avx2 {
-    pub(crate) fn detect() -> Option<Self> {
+    /// The token, if this CPU has all five.
+    pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
@@ -45,6 +64,9 @@ impl Avx2 {
         present.then_some(Self(()))
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+impl sealed::Token for Avx2 {}
 
 #[cfg(target_arch = "x86_64")]
 impl Isa for Avx2 {
@@ -62,34 +84,54 @@ impl Isa for Avx2 {
 
 /// The instruction set that an engine will run on.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Backend {
+#[non_exhaustive]
+pub enum Backend {
+    /// No vector instructions.
     Portable(Portable),
+    /// The vector instructions of x86-64 CPUs since 2013.
     #[cfg(target_arch = "x86_64")]
     Avx2(Avx2),
 }
 
 impl Backend {
     /// The fastest that this CPU has, unless `portable` forbids it.
-    pub(crate) fn choose(portable: bool) -> Self {
+    pub fn choose(portable: bool) -> Self {
         match portable {
             #[cfg(target_arch = "x86_64")]
             false => Avx2::detect().map_or(Self::Portable(Portable), Self::Avx2),
             _ => Self::Portable(Portable),
         }
     }
+
+    /// The fastest that an engine's [`PORTABLE`] parameter allows.
+    ///
+    /// # Errors
+    /// The engine did not declare that parameter, or it is neither on nor off.
+    pub fn from_parameters(parameters: &Parameters) -> Result<Self, Refusal> {
+        parameters.switch(PORTABLE.name).map(Self::choose)
+    }
 }
 
 /// Evaluates `$work` with `$isa` bound to the token in a [`Backend`], compiling it once for each.
-macro_rules! dispatch {
+///
+/// Later versions may add tokens, so `$work` should ask no more of one than [`Isa`]. To choose
+/// vector code of your own, match on the [`Backend`] instead.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __dispatch {
     ($backend:expr, |$isa:ident| $work:expr) => {
         match $backend {
-            $crate::cpu::Backend::Portable($isa) => $work,
             #[cfg(target_arch = "x86_64")]
             $crate::cpu::Backend::Avx2($isa) => $work,
+            _ => {
+                let $isa = $crate::cpu::Portable;
+                $work
+            }
         }
     };
 }
-pub(crate) use dispatch;
+#[doc(inline)]
+pub use __dispatch as dispatch;
 
 /// The instruction set that the fast paths use on this CPU: `avx2` or `portable`.
 pub fn instruction_set() -> &'static str {

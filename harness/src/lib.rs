@@ -21,5 +21,5 @@ pub use measure::CountingAllocator;
 pub use registry::Registry;
 pub use searchbench_engines::{
     Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Outcome,
-    Parameter, Parameters, Problem, Refusal, Spec, othello, queens,
+    Parameter, Parameters, Problem, Refusal, Spec, cpu, othello, queens,
 };
