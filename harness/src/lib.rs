@@ -15,6 +15,7 @@ mod summary;
 mod system;
 mod units;
 mod verify;
+mod wording;
 
 pub use cli::main;
 pub use measure::CountingAllocator;

@@ -68,7 +68,10 @@ impl Unit {
     /// `12.1–12.9`. Empty if there is no interval, or the bounds agree in three digits.
     pub(crate) fn bounds(self, estimate: Estimate) -> String {
         let (size, _) = self.multiple_for(estimate.value);
-        let [low, high] = [estimate.low(), estimate.high()].map(|bound| three_digits(bound / size));
+        let [low, high] = [estimate.low(), estimate.high()].map(|bound| match self {
+            Self::Share if !is_extreme(bound / size) => fixed(bound / size, 0),
+            _ => three_digits(bound / size),
+        });
         if low == high {
             String::new()
         } else {

@@ -9,7 +9,7 @@ use searchbench_engines::Answer;
 use crate::measure::{Executor, Processes};
 use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, Status};
 use crate::registry::AnyProblem;
-use crate::suite::{Case, Placeholders, Program, mentions};
+use crate::suite::{Placeholders, Program, SuiteCase, mentions};
 
 /// One, an even and an odd count, and more threads than a small instance has work for.
 const THREADS: [usize; 4] = [1, 2, 3, 8];
@@ -53,7 +53,7 @@ pub(crate) fn verify(
     instances.retain(|instance| instance.label.contains(filter) && subject.understands(instance));
     let mut found = Verification::default();
     for (index, instance) in instances.iter().enumerate() {
-        let case = Case {
+        let case = SuiteCase {
             benchmark: &benchmark,
             instance,
             engine: &subject.engine,
@@ -65,7 +65,7 @@ pub(crate) fn verify(
         let right = right_answer(&case, subject.problem, executor)?;
         let other = &instances[index.checked_sub(1).unwrap_or(instances.len() - 1)];
         for &threads in subject.engine.threads(&THREADS) {
-            let sample = executor.reuse(&Case { threads, ..case }, &other.value)?;
+            let sample = executor.reuse(&SuiteCase { threads, ..case }, &other.value)?;
             if let Some(failed) = found.count(sample, right, subject.engine.exact) {
                 found.failure = Some((instance.clone(), failed));
                 return Ok(found);
@@ -118,7 +118,7 @@ impl Verification {
 
 /// The known answer, or else that of the plainest other engine that gives one.
 fn right_answer(
-    case: &Case,
+    case: &SuiteCase,
     problem: &dyn AnyProblem,
     executor: &Processes,
 ) -> Result<Option<Answer>> {
@@ -130,7 +130,7 @@ fn right_answer(
         if !rung.exact || Some(rung.name) == own_name {
             continue;
         }
-        let sample = executor.sample(&Case {
+        let sample = executor.sample(&SuiteCase {
             engine: &problem.engine(rung.name)?,
             program: None,
             ..*case

@@ -8,7 +8,7 @@ use super::finding::{Finding, Gate, Verdict, mishap, never_vacuous};
 use super::sequence::Sequence;
 use crate::measure::Executor;
 use crate::record::{Sample, Status};
-use crate::suite::Case;
+use crate::suite::SuiteCase;
 use crate::system::interrupt::Interrupted;
 use crate::units::counted;
 
@@ -22,7 +22,7 @@ pub(crate) struct Comparison<'a> {
 
 /// One case's part in a comparison.
 struct Contest<'a> {
-    case: Case<'a>,
+    case: SuiteCase<'a>,
     /// The new build's times over the old one's.
     ratios: Sequence,
     ending: Option<Ending>,
@@ -36,7 +36,7 @@ impl Comparison<'_> {
     /// `may_go_on` says so. It is told how many are undecided.
     pub(crate) fn run(
         &self,
-        cases: &[Case],
+        cases: &[SuiteCase],
         random: &mut impl Rng,
         mut may_go_on: impl FnMut(usize) -> bool,
     ) -> Result<Vec<Finding>, Interrupted> {
@@ -74,7 +74,7 @@ impl Comparison<'_> {
     /// Times both sides, in an order that a coin decides, so that drift favours neither.
     fn add_pair(
         &self,
-        case: &Case,
+        case: &SuiteCase,
         ratios: &mut Sequence,
         random: &mut impl Rng,
     ) -> Result<Option<Ending>, Interrupted> {
@@ -109,7 +109,7 @@ impl Comparison<'_> {
 }
 
 /// The new time over the old, or why the two cannot be compared.
-fn ratio(case: &Case, old: &Sample, new: &Sample) -> Result<f64, Ending> {
+fn ratio(case: &SuiteCase, old: &Sample, new: &Sample) -> Result<f64, Ending> {
     let blame = |side, sample: &Sample| format!("{side} {}", mishap(sample.status, &sample.error));
     if let Some(objection) = objection(case, old, new) {
         return Err((Verdict::Fail, objection));
@@ -138,7 +138,7 @@ fn ratio(case: &Case, old: &Sample, new: &Sample) -> Result<f64, Ending> {
 }
 
 /// Holds the new answer against the known one, or else against the old build's.
-fn objection(case: &Case, old: &Sample, new: &Sample) -> Option<String> {
+fn objection(case: &SuiteCase, old: &Sample, new: &Sample) -> Option<String> {
     let answer = new.answer.filter(|_| case.engine.exact)?;
     let (right, source) = match case.instance.known {
         Some(known) => (known, "the known answer is"),

@@ -14,9 +14,9 @@ use serde::de::DeserializeOwned;
 
 use super::finding::{Finding, Gate, Verdict, case_name};
 use crate::registry::Registry;
-use crate::suite::Case;
+use crate::suite::SuiteCase;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const LISTING_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REPLY_BYTES: u64 = 64_000_000;
 
 /// A program that has shown itself to be a build of `searchbench`.
@@ -65,7 +65,7 @@ impl OldBinary {
     }
 
     /// The cases that it finds in `suite`, other than those that are `present`.
-    pub(crate) fn removed_cases(&self, suite: &str, present: &[Case]) -> Result<Vec<Finding>> {
+    pub(crate) fn removed_cases(&self, suite: &str, present: &[SuiteCase]) -> Result<Vec<Finding>> {
         let arguments = [
             "run",
             "--dry-run",
@@ -75,7 +75,7 @@ impl OldBinary {
             suite,
         ];
         let cases: Vec<ListedCase> = ask(&self.path, &arguments)?;
-        let present: HashSet<String> = present.iter().map(Case::to_string).collect();
+        let present: HashSet<String> = present.iter().map(SuiteCase::to_string).collect();
         let name = |case: ListedCase| {
             case_name(&case.benchmark, &case.instance, &case.engine, case.threads)
         };
@@ -108,7 +108,7 @@ fn ask<T: DeserializeOwned>(program: &Path, arguments: &[&str]) -> Result<Vec<T>
         let mut text = String::new();
         sender.send(stdout.read_to_string(&mut text).map(|_| text))
     });
-    let reply = receiver.recv_timeout(PATIENCE);
+    let reply = receiver.recv_timeout(LISTING_TIMEOUT);
     // It has said all that it will; if it has exited already, there is nothing to kill.
     let _ = child.kill();
     child.wait()?;

@@ -46,9 +46,7 @@ fn measure(
     case: &CaseSummary,
     peers: &[CaseSummary],
 ) -> Result<(String, bool), String> {
-    if !case.is_ok() {
-        return Err(mishap(case.status, &case.error));
-    }
+    competing(case)?;
     match limit {
         Limit::MaxSeconds(most) => {
             let seconds = case.seconds.ok_or("no time was measured")?;
@@ -92,10 +90,15 @@ fn rival<'a>(
         .filter(|peer| &*peer.engine == engine && peer.entrant() != case.entrant())
         .min_by_key(|peer| (peer.threads != case.threads, peer.threads))
         .ok_or_else(|| format!("{engine} did not run"))?;
-    if rival.is_ok() {
-        Ok(rival)
-    } else {
-        Err(format!("{engine} {}", mishap(rival.status, &rival.error)))
+    competing(rival).map_err(|why| format!("{engine} {why}"))
+}
+
+/// The case, or why its figures count for nothing.
+fn competing(case: &CaseSummary) -> Result<&CaseSummary, String> {
+    match (case.is_ok(), case.disqualified) {
+        (false, _) => Err(mishap(case.status, &case.error)),
+        (true, true) => Err("gave a wrong answer elsewhere".into()),
+        (true, false) => Ok(case),
     }
 }
 

@@ -13,7 +13,7 @@ use super::exchange::exchange;
 use super::protocol::{Fault, ProgramWork, Request, VERSION, Work};
 use crate::record::Status;
 use crate::registry::Registry;
-use crate::suite::{Case, Placeholders, Program, mentions};
+use crate::suite::{Placeholders, Program, SuiteCase, mentions};
 use crate::system;
 use crate::system::interrupt::Interrupted;
 
@@ -34,7 +34,7 @@ impl Builds {
     /// The call that runs `program` on `case`. The first call for a program builds it.
     pub(super) fn call(
         &self,
-        case: &Case,
+        case: &SuiteCase,
         program: &Program,
         side: Side,
         registry: &Registry,
@@ -99,7 +99,7 @@ fn build(program: &Program) -> Result<Result<TempDir, Fault>, Interrupted> {
 
 fn arguments(
     command: &[String],
-    case: &Case,
+    case: &SuiteCase,
     scratch: &Path,
     registry: &Registry,
 ) -> Result<Vec<String>, Fault> {

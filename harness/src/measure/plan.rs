@@ -5,18 +5,22 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::record::BenchmarkInfo;
-use crate::suite::Case;
+use crate::suite::SuiteCase;
 
 /// The cases of one round, in an order that depends only on `seed` and `round`.
 ///
 /// Instances are shuffled, and then the cases of each. Samples that will be compared thus run close
 /// together, with no engine always first.
-pub(super) fn round_order<'a>(cases: &[Case<'a>], seed: u64, round: u32) -> Vec<Case<'a>> {
+pub(super) fn round_order<'a>(
+    cases: &[SuiteCase<'a>],
+    seed: u64,
+    round: u32,
+) -> Vec<SuiteCase<'a>> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(round.into());
-    let mut groups: Vec<Vec<Case>> = cases
+    let mut groups: Vec<Vec<SuiteCase>> = cases
         .chunk_by(|a, b| std::ptr::eq(a.instance, b.instance))
-        .map(<[Case]>::to_vec)
+        .map(<[SuiteCase]>::to_vec)
         .collect();
     groups.shuffle(&mut random);
     for group in &mut groups {
@@ -28,8 +32,8 @@ pub(super) fn round_order<'a>(cases: &[Case<'a>], seed: u64, round: u32) -> Vec<
 
 /// The one-thread case on which each benchmark's ceiling is measured: its last parallel engine on
 /// its last instance.
-pub(super) fn ceiling_cases<'a>(cases: &[Case<'a>]) -> Vec<Case<'a>> {
-    let last = |cases: &[Case<'a>]| {
+pub(super) fn ceiling_cases<'a>(cases: &[SuiteCase<'a>]) -> Vec<SuiteCase<'a>> {
+    let last = |cases: &[SuiteCase<'a>]| {
         let several = |benchmark: &BenchmarkInfo| benchmark.threads.len() > 1;
         let mut cases = cases.iter().rev().filter(|case| is_own_parallel(case));
         cases
@@ -41,7 +45,7 @@ pub(super) fn ceiling_cases<'a>(cases: &[Case<'a>]) -> Vec<Case<'a>> {
 
 /// The cases to trace: in each benchmark that asks for it, every parallel engine on the last
 /// instance and the most threads.
-pub(super) fn traced_cases<'a>(cases: &[Case<'a>]) -> Vec<Case<'a>> {
+pub(super) fn traced_cases<'a>(cases: &[SuiteCase<'a>]) -> Vec<SuiteCase<'a>> {
     let mut traced = Vec::new();
     for cases in by_benchmark(cases) {
         let wanted = cases.iter().filter(|it| it.traced && is_own_parallel(it));
@@ -54,11 +58,11 @@ pub(super) fn traced_cases<'a>(cases: &[Case<'a>]) -> Vec<Case<'a>> {
     traced
 }
 
-fn by_benchmark<'a, 'b>(cases: &'b [Case<'a>]) -> impl Iterator<Item = &'b [Case<'a>]> {
+fn by_benchmark<'a, 'b>(cases: &'b [SuiteCase<'a>]) -> impl Iterator<Item = &'b [SuiteCase<'a>]> {
     cases.chunk_by(|a, b| std::ptr::eq(a.benchmark, b.benchmark))
 }
 
 /// Outside programs can be neither traced nor trusted to run beside copies of themselves.
-fn is_own_parallel(case: &Case) -> bool {
+fn is_own_parallel(case: &SuiteCase) -> bool {
     case.engine.parallel && case.program.is_none()
 }

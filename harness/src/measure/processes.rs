@@ -15,7 +15,7 @@ use super::outside::{Builds, Side};
 use super::protocol::{EngineWork, Fault, Pass, Reply, Request, VERSION, Work};
 use crate::record::{Sample, Status, TraceRow};
 use crate::registry::Registry;
-use crate::suite::Case;
+use crate::suite::SuiteCase;
 use crate::system;
 use crate::system::interrupt::Interrupted;
 
@@ -61,13 +61,13 @@ impl<'a> Processes<'a> {
     }
 
     /// Runs `case` twice in one process, with the instance `between` in between.
-    pub(crate) fn reuse(&self, case: &Case, between: &Value) -> Result<Sample, Interrupted> {
+    pub(crate) fn reuse(&self, case: &SuiteCase, between: &Value) -> Result<Sample, Interrupted> {
         let between = between.clone();
         let reply = self.ask(case, Pass::Reused { between }, cpus_for(case))?;
         Ok(to_sample(case, reply))
     }
 
-    fn timed(&self, case: &Case, cpus: &[usize]) -> Result<Sample, Interrupted> {
+    fn timed(&self, case: &SuiteCase, cpus: &[usize]) -> Result<Sample, Interrupted> {
         let min_time = case.min_time;
         let pass = match self.brief {
             true => Pass::Brief { min_time },
@@ -76,7 +76,7 @@ impl<'a> Processes<'a> {
         Ok(to_sample(case, self.ask(case, pass, cpus)?))
     }
 
-    fn ask(&self, case: &Case, pass: Pass, cpus: &[usize]) -> Result<Reply, Interrupted> {
+    fn ask(&self, case: &SuiteCase, pass: Pass, cpus: &[usize]) -> Result<Reply, Interrupted> {
         let request = |work| Request {
             version: VERSION,
             cpus: cpus.to_vec(),
@@ -110,11 +110,11 @@ impl<'a> Processes<'a> {
 }
 
 impl Executor for Processes<'_> {
-    fn sample(&self, case: &Case) -> Result<Sample, Interrupted> {
+    fn sample(&self, case: &SuiteCase) -> Result<Sample, Interrupted> {
         self.timed(case, cpus_for(case))
     }
 
-    fn together(&self, case: &Case, copies: usize) -> Result<Vec<Sample>, Interrupted> {
+    fn together(&self, case: &SuiteCase, copies: usize) -> Result<Vec<Sample>, Interrupted> {
         if copies > system::usable_cpus() {
             return Ok(Vec::new());
         }
@@ -130,7 +130,7 @@ impl Executor for Processes<'_> {
         })
     }
 
-    fn trace(&self, case: &Case) -> Result<Result<Vec<TraceRow>, String>, Interrupted> {
+    fn trace(&self, case: &SuiteCase) -> Result<Result<Vec<TraceRow>, String>, Interrupted> {
         let reply = self.ask(case, Pass::Traced, cpus_for(case))?;
         if reply.status != Status::Ok {
             return Ok(Err(reply.error));
@@ -154,12 +154,12 @@ fn own_binary() -> Result<Command, Fault> {
     system::own_executable().map_err(Fault::crashed)
 }
 
-fn cpus_for(case: &Case) -> &'static [usize] {
+fn cpus_for(case: &SuiteCase) -> &'static [usize] {
     let order = system::pinning_order();
     &order[..case.threads.min(order.len())]
 }
 
-fn engine_work(case: &Case, pass: Pass) -> Work {
+fn engine_work(case: &SuiteCase, pass: Pass) -> Work {
     Work::Engine(EngineWork {
         problem: case.benchmark.problem.clone(),
         engine: case.engine.name.clone(),
@@ -169,7 +169,7 @@ fn engine_work(case: &Case, pass: Pass) -> Work {
     })
 }
 
-fn to_sample(case: &Case, reply: Reply) -> Sample {
+fn to_sample(case: &SuiteCase, reply: Reply) -> Sample {
     Sample {
         status: reply.status,
         answer: reply.answer,

@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::judge::Judge;
 use super::{Executor, plan};
 use crate::record::{Ceiling, Checked, Rows, Sample, Status, Store, TraceRow};
-use crate::suite::{Case, Suite};
+use crate::suite::{Suite, SuiteCase};
 
 /// With more rows than this, rewriting them for each dispute would take quadratic time, so verdicts
 /// wait for the end of the round.
@@ -30,7 +30,7 @@ pub(crate) struct Session<'a> {
     store: &'a mut dyn Store,
     judge: Judge,
     samples: Vec<Sample>,
-    ceiling_cases: Vec<Case<'a>>,
+    ceiling_cases: Vec<SuiteCase<'a>>,
     /// Case and round.
     taken: HashSet<(CaseKey, u32)>,
     /// Benchmark, threads and round.
@@ -76,9 +76,9 @@ impl<'a> Session<'a> {
 
     /// Takes the samples that are missing, and returns all of them. `announce` hears of each case
     /// and round before its turn.
-    pub(crate) fn run(mut self, announce: &mut dyn FnMut(&Case, u32)) -> Result<Vec<Sample>> {
+    pub(crate) fn run(mut self, announce: &mut dyn FnMut(&SuiteCase, u32)) -> Result<Vec<Sample>> {
         let cases = self.suite.cases();
-        let rounds = cases.iter().map(Case::rounds).max();
+        let rounds = cases.iter().map(SuiteCase::rounds).max();
         for round in 1..=rounds.unwrap_or(0) {
             let order = plan::round_order(&cases, self.suite.seed, round);
             let measured = order.iter().try_for_each(|case| {
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
         Ok(self.samples)
     }
 
-    fn step(&mut self, case: &Case, round: u32) -> Result<()> {
+    fn step(&mut self, case: &SuiteCase, round: u32) -> Result<()> {
         let key = key(&case.blank_sample());
         if self.given_up.contains(&key) {
             return Ok(());
@@ -145,7 +145,12 @@ impl<'a> Session<'a> {
     }
 
     /// `alone` is the time of the sample just taken, unless it dates from before a resumption.
-    fn measure_ceilings(&mut self, case: &Case, round: u32, mut alone: Option<f64>) -> Result<()> {
+    fn measure_ceilings(
+        &mut self,
+        case: &SuiteCase,
+        round: u32,
+        mut alone: Option<f64>,
+    ) -> Result<()> {
         let benchmark = case.benchmark;
         for &threads in benchmark.threads.iter().filter(|&&threads| threads > 1) {
             if !(self.ceilings).insert((benchmark.name.clone(), threads, round)) {

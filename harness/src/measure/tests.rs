@@ -8,22 +8,22 @@ use anyhow::Result;
 use super::{Executor, Session, collect};
 use crate::record::{Ceiling, Checked, Rows, Sample, Status, Store};
 use crate::registry::Registry;
-use crate::suite::{self, Case, Overrides, Suite, Threads};
+use crate::suite::{self, Overrides, Suite, SuiteCase, Threads};
 use crate::system::interrupt::Interrupted;
 
 /// Answers as `answer` says, or times out where it gives none. Ctrl-C comes after `budget` samples.
 struct Fake {
-    answer: fn(&Case) -> Option<i128>,
+    answer: fn(&SuiteCase) -> Option<i128>,
     budget: Cell<usize>,
 }
 
-fn fake(answer: fn(&Case) -> Option<i128>) -> Fake {
+fn fake(answer: fn(&SuiteCase) -> Option<i128>) -> Fake {
     let budget = Cell::new(usize::MAX);
     Fake { answer, budget }
 }
 
 impl Executor for Fake {
-    fn sample(&self, case: &Case) -> Result<Sample, Interrupted> {
+    fn sample(&self, case: &SuiteCase) -> Result<Sample, Interrupted> {
         (self.budget).set(self.budget.get().checked_sub(1).ok_or(Interrupted)?);
         let answer = (self.answer)(case);
         Ok(Sample {
@@ -34,7 +34,7 @@ impl Executor for Fake {
         })
     }
 
-    fn together(&self, _: &Case, _: usize) -> Result<Vec<Sample>, Interrupted> {
+    fn together(&self, _: &SuiteCase, _: usize) -> Result<Vec<Sample>, Interrupted> {
         let taking = |seconds| Sample {
             seconds: Some(seconds),
             ..Sample::default()
@@ -85,7 +85,7 @@ fn verdicts(samples: &[Sample], engine: &str) -> HashSet<(Status, Checked)> {
     own.map(|sample| (sample.status, sample.checked)).collect()
 }
 
-fn naive_says(answer: i128, case: &Case, others: i128) -> Option<i128> {
+fn naive_says(answer: i128, case: &SuiteCase, others: i128) -> Option<i128> {
     Some(if case.engine.name == "naive" {
         answer
     } else {

@@ -41,11 +41,11 @@ pub(crate) trait Trial: Send {
     fn check_witness(&self) -> Result<(), String>;
 
     /// Frees the jobs and returns what they found.
-    fn finish(&mut self) -> Vec<Finding>;
+    fn finish(&mut self) -> Vec<Solved>;
 }
 
 /// An [`Outcome`] without its witness.
-pub(crate) struct Finding {
+pub(crate) struct Solved {
     pub answer: Answer,
     pub nodes: u64,
     pub counters: BTreeMap<&'static str, u64>,
@@ -163,9 +163,9 @@ impl<P: Problem> Trial for TypedTrial<P> {
         })
     }
 
-    fn finish(&mut self) -> Vec<Finding> {
+    fn finish(&mut self) -> Vec<Solved> {
         self.jobs.clear();
-        let finding = |outcome: Outcome<P::Witness>| Finding {
+        let finding = |outcome: Outcome<P::Witness>| Solved {
             answer: outcome.answer,
             nodes: outcome.nodes,
             counters: outcome.counters,

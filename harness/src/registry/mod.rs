@@ -9,7 +9,7 @@ use searchbench_engines::othello::{Game, Perft, Search, Solve};
 use searchbench_engines::queens::Queens;
 use searchbench_engines::{Engine, Ladder, Problem, Refusal, unknown_word};
 
-pub(crate) use erased::{AnyProblem, Finding, Trial};
+pub(crate) use erased::{AnyProblem, Solved, Trial};
 
 /// The problems and engines that a command line offers. The default has none.
 #[derive(Default)]

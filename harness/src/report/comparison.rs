@@ -1,13 +1,11 @@
 //! What a report on several runs holds.
 
-use std::cmp::Ordering;
-
 use anyhow::{Result, ensure};
 
 use super::document::{Block, MOST_SECTIONS, Report, Section};
 use super::tables;
 use crate::chart::{self, Palette};
-use crate::summary::{Pair, Run, Shared, Verdict};
+use crate::summary::{HeadToHead, Run, Shared};
 use crate::units::{Unit, counted};
 
 const METHOD: &str = "A time is the median of a case's samples. Samples from different runs are not \
@@ -86,27 +84,14 @@ fn benchmark_names(runs: &[Run]) -> impl Iterator<Item = &str> {
 
 fn finding(shared: &Shared) -> String {
     let name = &shared.after.info.name;
-    let sound: Vec<Pair> = shared
-        .pairs
-        .iter()
-        .copied()
-        .filter(|pair| pair.speed().is_some())
-        .collect();
-    let count = |side: Ordering| {
-        let speeds = sound
-            .iter()
-            .filter_map(Pair::speed)
-            .filter(|speed| speed.interval.is_some());
-        speeds.filter(|speed| speed.against_one() == side).count()
-    };
-    let mut text = match Verdict::of_pairs(&sound) {
-        None => format!("No case of {name} finished in both runs."),
+    let mut text = match HeadToHead::of_pairs(&shared.pairs) {
+        None => format!("No case of {name} finished with right answers in both runs."),
         Some(verdict) => format!(
             "On {name}, the later run has {} the speed over {}: {} faster, {} slower.",
             Unit::Ratio.show_estimate(verdict.speed),
             counted(verdict.instances, "case"),
-            count(Ordering::Greater),
-            count(Ordering::Less),
+            verdict.better,
+            verdict.worse,
         ),
     };
     let broken = shared
@@ -137,8 +122,7 @@ fn warnings(runs: &[Run]) -> Vec<String> {
     let first = &runs[0];
     let differences = runs[1..].iter().flat_map(|run| first.differences(run));
     let own = runs.iter().flat_map(|run| {
-        run.summary
-            .warnings()
+        super::warnings::warnings(&run.summary)
             .into_iter()
             .map(|warning| format!("{}: {warning}", run.label))
     });

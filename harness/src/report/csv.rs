@@ -6,101 +6,124 @@ use anyhow::Result;
 
 use crate::escape::csv_cell;
 use crate::stats::Estimate;
-use crate::summary::{Benchmark, CaseSummary, Scaling, Summary};
-
-const HEADER: &str = "benchmark,problem,instance,engine,threads,status,rank,tied,samples,answer,\
-    answer_error,checked,timing,median_seconds,median_seconds_low,median_seconds_high,relative_to,\
-    speed_ratio,speed_ratio_low,speed_ratio_high,nodes,nodes_repeat,node_ratio,nodes_per_second,\
-    setup_seconds,peak_rss_bytes,peak_heap_bytes,cpu_use,speedup,speedup_low,speedup_high,\
-    speedup_over_best_serial,speedup_over_best_serial_low,speedup_over_best_serial_high,efficiency,\
-    serial_fraction,search_overhead,ceiling,share_of_ceiling,error";
+use crate::summary::{Benchmark, CaseSummary, Scaling, Sharing, Summary};
 
 pub(super) fn write(summary: &Summary, file: impl Write) -> Result<()> {
     let mut writer = csv::Writer::from_writer(file);
-    writer.write_record(HEADER.split(','))?;
-    for benchmark in &summary.benchmarks {
-        for cases in benchmark.by_instance() {
-            let baseline = cases
-                .iter()
-                .find(|case| case.entrant() == benchmark.baseline);
-            for case in cases {
-                writer.write_record(row(benchmark, case, baseline))?;
-            }
+    let rows = summary.benchmarks.iter().flat_map(|benchmark| {
+        let baseline = benchmark.has_baseline().then_some(benchmark.baseline);
+        benchmark.by_instance().flat_map(move |cases| {
+            let name = baseline.map_or("", |baseline| &benchmark.engine(baseline).name);
+            let baseline = cases.iter().find(|case| Some(case.entrant()) == baseline);
+            (cases.iter()).map(move |case| row(benchmark, case, name, baseline))
+        })
+    });
+    for (index, Row(cells)) in rows.enumerate() {
+        if index == 0 {
+            writer.write_record(
+                cells
+                    .iter()
+                    .map(|(name, suffix, _)| [*name, suffix].concat()),
+            )?;
         }
+        writer.write_record(cells.iter().map(|(.., cell)| cell))?;
     }
     Ok(writer.flush()?)
 }
 
-fn row(benchmark: &Benchmark, case: &CaseSummary, baseline: Option<&CaseSummary>) -> Vec<String> {
-    let names = [
-        &*case.benchmark,
-        &benchmark.info.problem,
-        &case.instance,
-        &case.engine,
-    ];
-    let mut cells = Vec::from(names.map(csv_cell));
-    cells.extend([
-        case.threads.to_string(),
-        case.status.to_string(),
-        shown(case.rank.map(|rank| rank.place)),
-        shown(case.rank.map(|rank| rank.tied)),
-        case.samples.to_string(),
-        shown(case.answer),
-        shown(case.answer_error),
-        case.checked.to_string(),
-        shown(case.timing),
-    ]);
-    cells.extend(with_bounds(case.seconds));
-    cells.push(csv_cell(&benchmark.engine(benchmark.baseline).name));
-    cells.extend(with_bounds(case.speed));
-    cells.extend([
-        shown(case.nodes),
-        shown(case.nodes.map(|_| case.nodes_repeat())),
-        middle(baseline.and_then(|baseline| benchmark.node_ratio(case, baseline))),
-        middle(case.nodes_per_second()),
-        number(case.setup_seconds),
-        shown(case.peak_rss_bytes),
-        shown(case.peak_heap_bytes),
-        number(case.busy_cpus.map(|busy| busy / case.threads as f64)),
-    ]);
-    cells.extend(scaling_cells(case.scaling.as_deref()));
-    cells.push(csv_cell(&case.error));
-    cells
+/// Every column, once. New ones go at the end, since scripts may count.
+fn row(
+    benchmark: &Benchmark,
+    case: &CaseSummary,
+    relative_to: &str,
+    baseline: Option<&CaseSummary>,
+) -> Row {
+    let scaling = |figure: fn(&Scaling) -> Option<Estimate>| figure(case.scaling.as_deref()?);
+    let rank_is = |sharing| case.rank.map(|rank| rank.sharing == sharing);
+    let node_ratio = baseline.and_then(|baseline| benchmark.node_ratio(case, baseline));
+    let cpu_use = case.busy_cpus.map(|busy| busy / case.threads as f64);
+    Row::default()
+        .text("benchmark", &case.benchmark)
+        .text("problem", &benchmark.info.problem)
+        .text("instance", &case.instance)
+        .text("engine", &case.engine)
+        .exact("threads", Some(case.threads))
+        .exact("status", Some(case.status))
+        .exact("rank", case.rank.map(|rank| rank.place))
+        .exact("tied", rank_is(Sharing::Tied))
+        .exact("samples", Some(case.samples))
+        .exact("answer", case.answer)
+        .exact("answer_error", case.answer_error)
+        .exact("checked", Some(case.checked))
+        .exact("timing", case.timing)
+        .with_bounds("median_seconds", case.seconds)
+        .text("relative_to", relative_to)
+        .with_bounds("speed_ratio", case.speed)
+        .exact("nodes", case.nodes)
+        .exact("nodes_repeat", case.nodes.map(|_| case.nodes_repeat()))
+        .middle("node_ratio", node_ratio)
+        .middle("nodes_per_second", case.nodes_per_second())
+        .number("setup_seconds", case.setup_seconds)
+        .exact("peak_rss_bytes", case.peak_rss_bytes)
+        .exact("peak_heap_bytes", case.peak_heap_bytes)
+        .number("cpu_use", cpu_use)
+        .with_bounds("speedup", scaling(|it| it.speedup))
+        .with_bounds(
+            "speedup_over_best_serial",
+            scaling(|it| it.over_best_serial),
+        )
+        .middle("efficiency", scaling(Scaling::efficiency))
+        .middle("serial_fraction", scaling(Scaling::serial_fraction))
+        .middle("search_overhead", scaling(|it| it.overhead))
+        .middle("ceiling", scaling(|it| it.ceiling))
+        .middle("share_of_ceiling", scaling(Scaling::of_ceiling))
+        .text("error", &case.error)
+        .bounds("share_of_ceiling", scaling(Scaling::of_ceiling))
+        .exact("undecided", rank_is(Sharing::Undecided))
+        .exact("disqualified", Some(case.disqualified))
 }
 
-fn scaling_cells(scaling: Option<&Scaling>) -> impl Iterator<Item = String> {
-    let speedup = with_bounds(scaling.and_then(|scaling| scaling.speedup));
-    let over_best = with_bounds(scaling.and_then(|scaling| scaling.over_best_serial));
-    speedup.into_iter().chain(over_best).chain([
-        middle(scaling.and_then(Scaling::efficiency)),
-        middle(scaling.and_then(Scaling::serial_fraction)),
-        middle(scaling.and_then(|scaling| scaling.overhead)),
-        number(scaling.and_then(|scaling| scaling.ceiling)),
-        number(scaling.and_then(Scaling::of_ceiling)),
-    ])
-}
+/// Cells, each after its column's name and that name's suffix.
+#[derive(Default)]
+struct Row(Vec<(&'static str, &'static str, String)>);
 
-fn shown(value: Option<impl ToString>) -> String {
-    value.map(|value| value.to_string()).unwrap_or_default()
+impl Row {
+    fn cell(mut self, name: &'static str, suffix: &'static str, cell: String) -> Self {
+        self.0.push((name, suffix, cell));
+        self
+    }
+
+    fn text(self, name: &'static str, text: &str) -> Self {
+        self.cell(name, "", csv_cell(text))
+    }
+
+    fn exact(self, name: &'static str, value: Option<impl ToString>) -> Self {
+        self.cell(name, "", value.map(|it| it.to_string()).unwrap_or_default())
+    }
+
+    fn number(self, name: &'static str, value: Option<f64>) -> Self {
+        self.cell(name, "", rounded(value))
+    }
+
+    fn middle(self, name: &'static str, estimate: Option<Estimate>) -> Self {
+        self.number(name, estimate.map(|estimate| estimate.value))
+    }
+
+    fn bounds(self, name: &'static str, estimate: Option<Estimate>) -> Self {
+        let interval = estimate.and_then(|estimate| estimate.interval);
+        self.cell(name, "_low", rounded(interval.map(|bounds| bounds.low)))
+            .cell(name, "_high", rounded(interval.map(|bounds| bounds.high)))
+    }
+
+    fn with_bounds(self, name: &'static str, estimate: Option<Estimate>) -> Self {
+        self.middle(name, estimate).bounds(name, estimate)
+    }
 }
 
 /// To nine significant digits, which is more than any clock gives and hides rounding errors.
-fn number(value: Option<f64>) -> String {
-    shown(value.map(|value| {
+fn rounded(value: Option<f64>) -> String {
+    value.map_or_else(String::new, |value| {
         let scale = 10f64.powi(8 - value.abs().max(1e-14).log10().floor().min(8.0) as i32);
-        (value * scale).round() / scale + 0.0
-    }))
-}
-
-fn middle(estimate: Option<Estimate>) -> String {
-    number(estimate.map(|estimate| estimate.value))
-}
-
-fn with_bounds(estimate: Option<Estimate>) -> [String; 3] {
-    let interval = estimate.and_then(|estimate| estimate.interval);
-    [
-        middle(estimate),
-        number(interval.map(|bounds| bounds.low)),
-        number(interval.map(|bounds| bounds.high)),
-    ]
+        ((value * scale).round() / scale + 0.0).to_string()
+    })
 }

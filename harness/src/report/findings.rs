@@ -2,12 +2,20 @@
 
 use crate::gate::{Finding, Verdict};
 use crate::record::Status;
-use crate::summary::{Benchmark, Standing, outcome};
+use crate::stats::Relation;
+use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, HeadToHead, Sharing};
 use crate::units::{Unit, counted, grouped};
+use crate::wording::outcome;
 
 /// Who won and by how much, and who failed.
 pub(super) fn headline(benchmark: &Benchmark) -> String {
-    let sentences = [winner(benchmark), failures(benchmark)];
+    let focus = benchmark.focus();
+    let sentences = [
+        winner(benchmark, &focus),
+        benchmark.stand_in(&focus),
+        disqualified(benchmark),
+        failures(benchmark),
+    ];
     sentences
         .into_iter()
         .flatten()
@@ -16,7 +24,7 @@ pub(super) fn headline(benchmark: &Benchmark) -> String {
 }
 
 /// The headline, and what single ideas and threads were worth.
-pub(super) fn in_full(benchmark: &Benchmark) -> String {
+pub(crate) fn in_full(benchmark: &Benchmark) -> String {
     let sentences = [
         Some(headline(benchmark)),
         largest_step(benchmark),
@@ -29,54 +37,89 @@ pub(super) fn in_full(benchmark: &Benchmark) -> String {
         .join(" ")
 }
 
-fn winner(benchmark: &Benchmark) -> Option<String> {
-    let focus = benchmark.focus();
-    let standings = benchmark.standings_on(&focus.instances);
-    let leaders: Vec<&Standing> = standings
+fn winner(benchmark: &Benchmark, focus: &Focus) -> Option<String> {
+    let standings = benchmark.standings(focus);
+    let ranked = standings
         .iter()
-        .filter(|standing| standing.rank.is_some_and(|rank| rank.place == 1))
-        .collect();
-    let first = leaders.first()?;
-    let time = |entrant| {
-        Some(
-            Unit::Seconds.show(
-                benchmark
-                    .mean(&focus.instances, entrant, |case| case.seconds)?
-                    .value,
-            ),
-        )
+        .filter_map(|it| Some((it.entrant, it.rank?)));
+    let ranked: Vec<_> = ranked.collect();
+    let &(first, rank) = ranked.first()?;
+    let place = format!("On {} ({})", benchmark.info.name, benchmark.caption(focus));
+    let name = benchmark.qualified_name(first);
+    let time = Unit::Seconds.show(seconds(benchmark, focus, first)?);
+    let Some(&(second, _)) = ranked.get(1) else {
+        return Some(format!("{place}, {name} takes {time}."));
     };
-    let (place, name) = (
-        format!("On {} ({})", benchmark.info.name, focus.caption),
-        benchmark.qualified_name(first.entrant),
-    );
-    let runner_up = standings.get(1).filter(|standing| standing.rank.is_some());
-    let Some(runner_up) = runner_up else {
-        return Some(format!("{place}, {name} takes {}.", time(first.entrant)?));
+    let rivals = match ranked.iter().filter(|it| it.1.place == 1).count() {
+        ..=2 => benchmark.qualified_name(second),
+        leaders => format!("{} others", leaders - 1),
     };
-    let lead = match leaders.len() {
-        1 => format!("{name} is the fastest"),
-        2 => format!(
-            "{name} ties with {} for the fastest",
-            benchmark.qualified_name(runner_up.entrant)
+    let lead = match rank.sharing {
+        Sharing::Alone => format!("{name} is the fastest, at {time}"),
+        Sharing::Tied => format!("{name} ties with {rivals} for the fastest, at {time}"),
+        Sharing::Undecided => {
+            format!("the lead is undecided between {name}, at {time}, and {rivals}")
+        }
+    };
+    // A doubtful lead is followed by the ratio that is in doubt, and only then by the baseline's.
+    let rival = (rank.sharing != Sharing::Alone || first == focus.reference).then_some(second);
+    let reference = Some(focus.reference).filter(|&it| it != first && Some(it) != rival);
+    let others = rival.into_iter().chain(reference);
+    let ratios = others.filter_map(|other| paired_speed(benchmark, focus, first, other));
+    Some(format!("{place}, {lead}.{}", ratios.collect::<String>()))
+}
+
+fn seconds(benchmark: &Benchmark, focus: &Focus, entrant: Entrant) -> Option<f64> {
+    let mean = benchmark.mean(&focus.instances, entrant, |case| case.seconds);
+    Some(mean?.value)
+}
+
+/// A sentence, after a space. The speed is the median of each round's ratio, so where that is not the
+/// quotient of the two medians, the sentence gives both.
+fn paired_speed(
+    benchmark: &Benchmark,
+    focus: &Focus,
+    own: Entrant,
+    other: Entrant,
+) -> Option<String> {
+    let speed = benchmark.versus(own, other, &focus.instances)?.speed;
+    let time = seconds(benchmark, focus, other)?;
+    let quotient = time / seconds(benchmark, focus, own)?;
+    let aside = match (quotient / speed.value - 1.0).abs() > 0.01 {
+        true => format!(
+            " (the quotient of the medians is {})",
+            Unit::Ratio.show(quotient)
         ),
-        all => format!("{name} ties with {} others for the fastest", all - 1),
+        false => String::new(),
     };
-    let other = if first.entrant == benchmark.baseline {
-        runner_up.entrant
-    } else {
-        benchmark.baseline
-    };
-    let speed = benchmark
-        .versus(first.entrant, other, &focus.instances)?
-        .speed;
     Some(format!(
-        "{place}, {lead}: {}, which is {} the speed of {} at {}.",
-        time(first.entrant)?,
-        Unit::Ratio.show_estimate(speed),
+        " {} takes {}{aside}; paired round by round, {} has {} its speed.",
         benchmark.qualified_name(other),
-        time(other)?,
+        Unit::Seconds.show(time),
+        benchmark.name(own),
+        Unit::Ratio.show_estimate(speed),
     ))
+}
+
+/// The engines that have right answers here, but lose their ranks to a wrong one.
+fn disqualified(benchmark: &Benchmark) -> Option<String> {
+    let cases = benchmark.cases.iter();
+    let who = engines_of(cases.filter(|case| case.is_ok() && case.disqualified))?;
+    Some(format!(
+        "No rank on any instance, after a wrong answer: {who}."
+    ))
+}
+
+/// A few names, or else their number.
+fn engines_of<'a>(cases: impl Iterator<Item = &'a CaseSummary>) -> Option<String> {
+    let mut engines: Vec<&str> = cases.map(|case| &*case.engine).collect();
+    engines.sort_unstable();
+    engines.dedup();
+    match engines.len() {
+        0 => None,
+        1..=3 => Some(engines.join(", ")),
+        many => Some(counted(many, "engine")),
+    }
 }
 
 fn failures(benchmark: &Benchmark) -> Option<String> {
@@ -88,14 +131,7 @@ fn failures(benchmark: &Benchmark) -> Option<String> {
     ];
     let phrases = statuses.into_iter().filter_map(|status| {
         let cases = || benchmark.cases.iter().filter(|case| case.status == status);
-        let mut engines: Vec<&str> = cases().map(|case| &*case.engine).collect();
-        engines.sort_unstable();
-        engines.dedup();
-        let who = match engines.len() {
-            0 => return None,
-            1..=3 => engines.join(", "),
-            many => counted(many, "engine"),
-        };
+        let who = engines_of(cases())?;
         Some(format!(
             "{} in {} ({who})",
             outcome(status),
@@ -118,8 +154,8 @@ fn largest_step(benchmark: &Benchmark) -> Option<String> {
         .entrants()
         .filter(|entrant| entrant.threads == 1)
         .filter_map(|entrant| {
-            let (below, gain) = benchmark.step(entrant, &focus.instances)?;
-            gain.against_one().is_gt().then_some((entrant, below, gain))
+            let (below, step) = benchmark.step(entrant, &focus.instances)?;
+            (step.relation() == Relation::Faster).then_some((entrant, below, step.speed))
         });
     let steps: Vec<_> = steps.collect();
     let &(entrant, below, gain) = steps
@@ -136,22 +172,32 @@ fn largest_step(benchmark: &Benchmark) -> Option<String> {
 
 fn best_scaling(benchmark: &Benchmark) -> Option<String> {
     let focus = benchmark.parallel_focus();
-    let entrants = benchmark
-        .parallel_entrants()
-        .filter(|&entrant| !benchmark.was_wrong(entrant));
-    let candidates = entrants.filter_map(|entrant| {
+    let candidates = benchmark.parallel_entrants().filter_map(|entrant| {
         let scaling = benchmark.scaling(&focus.instances, entrant)?;
-        Some((entrant, scaling, scaling.speedup?))
+        let (_, step) = benchmark.step(entrant, &focus.instances)?;
+        Some((entrant, scaling, step))
     });
-    let (entrant, scaling, speedup) = candidates.max_by(|a, b| a.2.value.total_cmp(&b.2.value))?;
-    let of_ceiling = scaling
-        .of_ceiling()
-        .map(|share| format!(", {} of the machine's ceiling", Unit::Share.show(share)));
+    let (entrant, scaling, step) = candidates.max_by(|(.., a), (.., b)| {
+        let gains = |step: &HeadToHead| step.relation() == Relation::Faster;
+        (gains(a).cmp(&gains(b))).then(a.speed.value.total_cmp(&b.speed.value))
+    })?;
+    let (name, scope) = (benchmark.qualified_name(entrant), benchmark.scope(&focus));
+    let speedup = Unit::Ratio.show_estimate(step.speed);
+    let opening = match step.relation() {
+        Relation::Faster => {
+            let share = scaling.of_ceiling().map(|it| Unit::Share.show_estimate(it));
+            let share = share.map(|share| format!(", {share} of the machine's ceiling"));
+            return Some(format!(
+                "The highest speed-up ({scope}) is {speedup} for {name}{}.",
+                share.unwrap_or_default()
+            ));
+        }
+        Relation::Slower => "Threads bring a slowdown",
+        Relation::Tied => "Threads gain nothing",
+        Relation::Undecided => "Whether threads gain anything is undecided",
+    };
     Some(format!(
-        "The highest speed-up is {} for {}{}.",
-        Unit::Ratio.show_estimate(speedup),
-        benchmark.qualified_name(entrant),
-        of_ceiling.unwrap_or_default(),
+        "{opening} ({scope}): at best, {name} has {speedup} its speed on one thread."
     ))
 }
 

@@ -5,6 +5,7 @@
 mod comparison;
 mod csv;
 mod document;
+mod facts;
 mod files;
 mod findings;
 mod html;
@@ -14,6 +15,7 @@ mod page;
 mod publish;
 mod tables;
 mod terminal;
+mod warnings;
 
 use std::path::Path;
 
@@ -24,6 +26,8 @@ use crate::summary::{Run, Selection, Summary, Trace};
 use document::Block;
 use publish::Publisher;
 pub(crate) use publish::{HTML_FILE, Options};
+#[cfg(test)]
+pub(crate) use {findings::in_full as findings, warnings::warnings};
 
 /// Writes all that follows from the samples in `folder`, and returns the text for the terminal.
 pub(crate) fn write(folder: &Path, options: &Options) -> Result<String> {

@@ -11,7 +11,7 @@ const MOST_TERMINAL_CASES: usize = 120;
 
 const METHOD: &str = "A time is the median of a case's samples, each from a fresh process. A speed is \
     the median, over the rounds, of the baseline's time divided by the engine's, so above 1× is \
-    faster. Brackets and whiskers are 95% intervals. Over several instances, speeds are geometric \
+    faster. Brackets and whiskers are 95% intervals. Over instances of one kind, speeds are geometric \
     means, and their intervals also cover how much the instances differ. Speed-up is against the \
     same engine on one thread, overhead is the growth of its nodes, and memory is the peak \
     resident size.";
@@ -22,7 +22,7 @@ fn shown(summary: &Summary) -> impl Iterator<Item = &Benchmark> {
 
 /// The summary's warnings, and one if benchmarks were left out.
 fn warnings(summary: &Summary) -> Block {
-    let mut warnings = summary.warnings();
+    let mut warnings = super::warnings::warnings(summary);
     if summary.benchmarks.len() > MOST_SECTIONS {
         warnings.push(format!(
             "Only the first {MOST_SECTIONS} of {} benchmarks have tables and charts; summary.csv has them all.",
@@ -87,8 +87,9 @@ fn method(summary: &Summary) -> Vec<Block> {
 pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
     let mut blocks = Vec::new();
     for benchmark in shown(summary) {
-        match tables::overall(benchmark) {
-            Some(overall) if benchmark.cases.len() > MOST_TERMINAL_CASES => {
+        let is_long = benchmark.cases.len() > MOST_TERMINAL_CASES;
+        match tables::standings(benchmark).filter(|_| is_long) {
+            Some(overall) => {
                 let pointer = format!(
                     "summary.csv has each of the {} cases.",
                     benchmark.cases.len()
@@ -99,11 +100,11 @@ pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
                         .with_notes(tables::failures(benchmark)),
                 ));
             }
-            overall => {
+            None => {
                 blocks.push(Block::Table(
                     tables::cases(benchmark).without(&["Nodes/s", "Heap"]),
                 ));
-                blocks.extend(overall.map(Block::Table));
+                blocks.extend(tables::overall(benchmark).map(Block::Table));
             }
         }
         blocks.extend(tables::scaling(summary, benchmark).map(Block::Table));

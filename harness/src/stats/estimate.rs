@@ -2,9 +2,6 @@
 
 use std::cmp::Ordering;
 
-/// Differences smaller than this share are never called real, however steady the samples are.
-const FLOOR: f64 = 0.01;
-
 /// The bounds of a 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Interval {
@@ -61,9 +58,9 @@ impl Estimate {
 
     /// Where a ratio lies against 1. `Equal` means that it cannot be told from 1.
     pub(crate) fn against_one(self) -> Ordering {
-        if self.low() > 1.0 && self.value > 1.0 + FLOOR {
+        if self.low() > 1.0 {
             Ordering::Greater
-        } else if self.high() < 1.0 && self.value < 1.0 / (1.0 + FLOOR) {
+        } else if self.high() < 1.0 {
             Ordering::Less
         } else {
             Ordering::Equal
@@ -76,12 +73,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_ratio_differs_from_one_only_beyond_its_interval_and_the_floor() {
+    fn a_ratio_differs_from_one_only_if_its_whole_interval_does() {
         let order = |low, value, high| Estimate::between(low, value, high).against_one();
         assert_eq!(order(1.05, 1.1, 1.2), Ordering::Greater);
         assert_eq!(order(0.7, 0.8, 0.99), Ordering::Less);
         assert_eq!(order(0.99, 1.5, 2.0), Ordering::Equal);
-        assert_eq!(order(1.001, 1.002, 1.003), Ordering::Equal);
+        assert_eq!(order(1.001, 1.002, 1.003), Ordering::Greater);
     }
 
     #[test]

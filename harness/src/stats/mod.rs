@@ -5,6 +5,7 @@
 mod estimate;
 mod mean;
 mod median;
+mod relation;
 mod student;
 
 pub(crate) use estimate::Estimate;
@@ -12,3 +13,4 @@ pub(crate) use mean::{geometric_mean, geometric_mean_of_fixed_set};
 pub(crate) use median::{
     median, median_estimate, paired_ratio, quantile, ratio_of_medians, sorted,
 };
+pub(crate) use relation::{ENOUGH_SAMPLES, Relation, TIE_MARGIN};

@@ -28,14 +28,14 @@ pub(crate) struct Suite {
 
 impl Suite {
     /// Every case, by benchmark, instance, engine and threads.
-    pub(crate) fn cases(&self) -> Vec<Case<'_>> {
+    pub(crate) fn cases(&self) -> Vec<SuiteCase<'_>> {
         let mut cases = Vec::new();
         for benchmark in &self.info.benchmarks {
             let traced = self.traced.contains(&benchmark.name);
             for instance in &benchmark.instances {
                 for engine in &benchmark.engines {
                     let threads = engine.threads(&benchmark.threads);
-                    cases.extend(threads.iter().map(|&threads| Case {
+                    cases.extend(threads.iter().map(|&threads| SuiteCase {
                         benchmark,
                         instance,
                         engine,
@@ -57,7 +57,7 @@ impl Suite {
     pub(super) fn retain(&mut self, names: HashSet<String>) {
         self.kept = Some(names);
         let cases = self.cases();
-        let trim = |cases: &[Case]| {
+        let trim = |cases: &[SuiteCase]| {
             let mut benchmark = cases[0].benchmark.clone();
             let labels: HashSet<&String> = cases.iter().map(|it| &it.instance.label).collect();
             let engines: HashSet<&String> = cases.iter().map(|it| &it.engine.name).collect();
@@ -78,7 +78,7 @@ impl Suite {
 
 /// One engine on one instance and thread count. It prints as `queens/12/bitboard/t1`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Case<'a> {
+pub(crate) struct SuiteCase<'a> {
     pub benchmark: &'a BenchmarkInfo,
     pub instance: &'a InstanceInfo,
     pub engine: &'a EngineInfo,
@@ -90,7 +90,7 @@ pub(crate) struct Case<'a> {
     pub traced: bool,
 }
 
-impl Case<'_> {
+impl SuiteCase<'_> {
     /// How many samples it gets.
     pub(crate) fn rounds(&self) -> u32 {
         self.engine.rounds(self.benchmark.rounds)
@@ -109,7 +109,7 @@ impl Case<'_> {
     }
 
     /// Whether `other`, from the same suite, is this case.
-    pub(crate) fn is(&self, other: &Case) -> bool {
+    pub(crate) fn is(&self, other: &SuiteCase) -> bool {
         ptr::eq(self.instance, other.instance)
             && ptr::eq(self.engine, other.engine)
             && self.threads == other.threads
@@ -121,7 +121,7 @@ impl Case<'_> {
     }
 }
 
-impl fmt::Display for Case<'_> {
+impl fmt::Display for SuiteCase<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (benchmark, instance) = (&self.benchmark.name, &self.instance.label);
         let (engine, threads) = (&self.engine.name, self.threads);

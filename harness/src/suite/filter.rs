@@ -5,20 +5,20 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use regex::Regex;
 
-use super::{Case, Suite};
+use super::{Suite, SuiteCase};
 use crate::record::{Limit, Target};
 
 /// Keeps the cases whose name, or a part of it between slashes, matches `pattern`, either as plain
 /// text or as a regular expression. With `keep_rivals`, the cases that their targets must beat stay.
 pub(super) fn apply(suite: &mut Suite, pattern: &str, keep_rivals: bool) -> Result<()> {
     let regex = Regex::new(pattern).ok();
-    let is_match = |case: &Case| {
+    let is_match = |case: &SuiteCase| {
         let name = case.to_string();
         let found = |regex: &Regex| name.split('/').chain([&*name]).any(|it| regex.is_match(it));
         name.contains(pattern) || regex.as_ref().is_some_and(found)
     };
     let all = suite.cases();
-    let chosen: Vec<Case> = all.iter().copied().filter(is_match).collect();
+    let chosen: Vec<SuiteCase> = all.iter().copied().filter(is_match).collect();
     if let (true, Some(example)) = (chosen.is_empty(), all.first()) {
         bail!(
             "no case matches `{pattern}`; give text or a regular expression that occurs in a name such as {example} (--dry-run lists them)"
@@ -26,10 +26,10 @@ pub(super) fn apply(suite: &mut Suite, pattern: &str, keep_rivals: bool) -> Resu
     }
     let mut targets = suite.info.targets.clone();
     targets.retain(|target| stays(target, &all, &chosen));
-    let mut kept: HashSet<String> = chosen.iter().map(Case::to_string).collect();
+    let mut kept: HashSet<String> = chosen.iter().map(SuiteCase::to_string).collect();
     if keep_rivals {
         let rivals = targets.iter().flat_map(|it| rivals(it, &all, &chosen));
-        kept.extend(rivals.map(Case::to_string));
+        kept.extend(rivals.map(SuiteCase::to_string));
     }
     suite.info.targets = targets;
     suite.retain(kept);
@@ -37,7 +37,7 @@ pub(super) fn apply(suite: &mut Suite, pattern: &str, keep_rivals: bool) -> Resu
 }
 
 /// A target that never matched a case stays with its benchmark, so that it still fails.
-fn stays(target: &Target, all: &[Case], chosen: &[Case]) -> bool {
+fn stays(target: &Target, all: &[SuiteCase], chosen: &[SuiteCase]) -> bool {
     match all.iter().any(|case| case.is_under(target)) {
         true => chosen.iter().any(|case| case.is_under(target)),
         false => chosen
@@ -46,13 +46,17 @@ fn stays(target: &Target, all: &[Case], chosen: &[Case]) -> bool {
     }
 }
 
-fn rivals<'a>(target: &Target, all: &'a [Case<'a>], chosen: &[Case]) -> Vec<&'a Case<'a>> {
+fn rivals<'a>(
+    target: &Target,
+    all: &'a [SuiteCase<'a>],
+    chosen: &[SuiteCase],
+) -> Vec<&'a SuiteCase<'a>> {
     let Limit::FasterThan { engine, .. } = &target.limit else {
         return Vec::new();
     };
     let held = chosen.iter().filter(|case| case.is_under(target));
     let instances: HashSet<&str> = held.map(|case| case.instance.label.as_str()).collect();
-    let is_rival = |case: &&Case| {
+    let is_rival = |case: &&SuiteCase| {
         case.benchmark.name == target.benchmark
             && case.engine.name == *engine
             && instances.contains(case.instance.label.as_str())

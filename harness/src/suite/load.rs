@@ -10,7 +10,7 @@ use super::benchmark::Scope;
 use super::expanded::MAX_CASES;
 use super::file::SuiteFile;
 use super::source::Source;
-use super::{Case, Overrides, Program, Suite, filter, flags, targets, values};
+use super::{Overrides, Program, Suite, SuiteCase, filter, flags, targets, values};
 use crate::record::Fingerprint;
 use crate::registry::Registry;
 
@@ -140,7 +140,7 @@ fn check_baseline(suite: &Suite, overrides: &Overrides) -> Result<()> {
 
 /// Covers all that decides which samples are taken and how, but not the name of the suite's file.
 fn fingerprint(suite: &Suite) -> Result<String> {
-    let cases: Vec<String> = suite.cases().iter().map(Case::to_string).collect();
+    let cases: Vec<String> = suite.cases().iter().map(SuiteCase::to_string).collect();
     let (benchmarks, targets) = (&suite.info.benchmarks, &suite.info.targets);
     let settings = (suite.seed, suite.min_time, &suite.programs);
     let mut fingerprint = Fingerprint::default();

@@ -16,7 +16,7 @@ mod targets;
 mod values;
 
 pub(crate) use builtin::builtin_suites;
-pub(crate) use expanded::{Case, Suite};
+pub(crate) use expanded::{Suite, SuiteCase};
 pub(crate) use flags::choices;
 pub(crate) use load::{load, one_off};
 pub(crate) use overrides::Overrides;

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::case::best_serial;
-use super::{CaseSummary, Entrant, Rank, Standing};
+use super::rank::rank;
+use super::{CaseSummary, Entrant};
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, Timing};
 use crate::stats::{self, Estimate};
-use crate::units::counted;
 
 /// A benchmark with at least one case. Instances are known by their places in `info`.
 #[derive(Debug)]
@@ -19,8 +19,6 @@ pub(crate) struct Benchmark {
     pub(crate) baseline: Entrant,
     /// What independent processes gain on this machine, by their number.
     pub(crate) ceilings: BTreeMap<usize, Estimate>,
-    /// Every entrant over all instances, the fastest first.
-    pub(crate) standings: Vec<Standing>,
     /// For each entrant, the places of its cases.
     entrants: BTreeMap<Entrant, Vec<u32>>,
     /// For each instance the place of its first case, and then the number of cases.
@@ -56,7 +54,6 @@ impl Benchmark {
                     .filter(|ceiling| ceiling.benchmark == info.name),
             ),
             baseline: cases[0].entrant(),
-            standings: Vec::new(),
             info,
             cases,
             entrants,
@@ -64,13 +61,13 @@ impl Benchmark {
         };
         benchmark.baseline = benchmark.choose_baseline();
         benchmark.compare_cases();
-        benchmark.standings = benchmark.standings_on(&benchmark.finished_by(benchmark.baseline));
         benchmark
     }
 
-    /// The named engine on its fewest threads. If it finished nothing, the first that finished most.
+    /// The named engine on its fewest threads. If it was wrong or finished nothing, the first of
+    /// those that were never wrong and finished most.
     fn choose_baseline(&self) -> Entrant {
-        let finished = |entrant| self.cases_of(entrant).filter(|case| case.is_ok()).count();
+        let finished = |entrant| self.finished_by(entrant).len();
         let named = self.entrants().find(|&entrant| {
             self.engine(entrant).name == self.info.relative_to && finished(entrant) > 0
         });
@@ -95,10 +92,14 @@ impl Benchmark {
             let mut finishers: Vec<(usize, f64)> = cases
                 .iter()
                 .enumerate()
+                .filter(|(_, case)| case.competes())
                 .filter_map(|(place, case)| Some((place, case.seconds?.value)))
                 .collect();
             finishers.sort_by(|a, b| a.1.total_cmp(&b.1));
-            let ranks = Rank::in_order(&finishers, |a, b| cases[a.0].speed_against(&cases[b.0]));
+            let ranks = rank(finishers, |(a, _), (b, _)| {
+                let (a, b) = (&cases[a], &cases[b]);
+                Some((a.speed_against(b)?, a.samples_against(b)))
+            });
             let best_serial = best_serial(&self.info, cases.iter());
             let figures = cases.iter().map(|case| {
                 let speed = find(self.baseline).and_then(|baseline| case.speed_against(baseline));
@@ -111,10 +112,15 @@ impl Benchmark {
             for (place, (speed, scaling)) in figures.collect::<Vec<_>>().into_iter().enumerate() {
                 (cases[place].speed, cases[place].scaling) = (speed, scaling.map(Box::new));
             }
-            for (&(place, _), rank) in finishers.iter().zip(ranks) {
+            for ((place, _), rank) in ranks {
                 cases[place].rank = Some(rank);
             }
         }
+    }
+
+    /// False if every engine was wrong or failed, so that `baseline` is only a name.
+    pub(crate) fn has_baseline(&self) -> bool {
+        self.cases_of(self.baseline).any(CaseSummary::competes)
     }
 
     /// In the suite's order.
@@ -124,15 +130,6 @@ impl Benchmark {
 
     pub(crate) fn engine(&self, entrant: Entrant) -> &EngineInfo {
         &self.info.engines[entrant.engine]
-    }
-
-    /// The engine's name, with its threads if it has several.
-    pub(crate) fn name(&self, entrant: Entrant) -> String {
-        let name = &self.engine(entrant).name;
-        match entrant.threads {
-            1 => name.clone(),
-            threads => format!("{name} on {}", counted(threads, "thread")),
-        }
     }
 
     pub(crate) fn cases_of(&self, entrant: Entrant) -> impl Iterator<Item = &CaseSummary> {
@@ -171,9 +168,9 @@ impl Benchmark {
             .collect()
     }
 
-    /// The instances that `entrant` finished.
+    /// The instances that `entrant` finished; none if its engine was ever wrong.
     pub(crate) fn finished_by(&self, entrant: Entrant) -> Vec<usize> {
-        let finished = self.cases_of(entrant).filter(|case| case.is_ok());
+        let finished = self.cases_of(entrant).filter(|case| case.competes());
         finished.map(|case| case.instance_index as usize).collect()
     }
 
@@ -189,16 +186,16 @@ impl Benchmark {
         sizes
     }
 
-    /// The geometric mean of a figure over the `instances`, if the entrant has it for them all.
+    /// The geometric mean of a figure over the `instances`, if the entrant has it for them all
+    /// and was never wrong.
     pub(crate) fn mean(
         &self,
         instances: &[usize],
         entrant: Entrant,
         figure: impl Fn(&CaseSummary) -> Option<Estimate>,
     ) -> Option<Estimate> {
-        let figures = instances
-            .iter()
-            .map(|&instance| figure(self.case(instance, entrant)?));
+        let case = |instance| self.case(instance, entrant).filter(|case| case.competes());
+        let figures = instances.iter().map(|&instance| figure(case(instance)?));
         stats::geometric_mean_of_fixed_set(&figures.collect::<Option<Vec<_>>>()?)
     }
 
@@ -211,7 +208,8 @@ impl Benchmark {
     /// The nodes of `case` over those of `other`, if they count the same thing.
     pub(crate) fn node_ratio(&self, case: &CaseSummary, other: &CaseSummary) -> Option<Estimate> {
         let comparable = self.engine(case.entrant()).node == self.engine(other.entrant()).node;
-        case.nodes_against(other).filter(|_| comparable)
+        case.nodes_against(other)
+            .filter(|_| comparable && case.competes() && other.competes())
     }
 }
 

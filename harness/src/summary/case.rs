@@ -21,6 +21,9 @@ pub(crate) struct CaseSummary {
     /// The gravest of its samples': one wrong answer spoils them all.
     pub(crate) status: Status,
     pub(crate) error: Box<str>,
+    /// Whether its engine gave a wrong answer to this problem anywhere in the run. Such a case keeps
+    /// its own figures, but has no rank and takes part in no ratio.
+    pub(crate) disqualified: bool,
     pub(crate) answer: Option<Answer>,
     /// For an inexact engine, the error that is furthest from 0.
     pub(crate) answer_error: Option<Answer>,
@@ -62,6 +65,11 @@ impl CaseSummary {
         self.status == Status::Ok
     }
 
+    /// Whether it finished, and its engine was never wrong.
+    pub(crate) fn competes(&self) -> bool {
+        self.is_ok() && !self.disqualified
+    }
+
     pub(crate) fn was_wrong(&self) -> bool {
         self.status == Status::Wrong
     }
@@ -76,10 +84,18 @@ impl CaseSummary {
         Some(self.seconds?.map(|seconds| nodes / seconds))
     }
 
-    /// How many times as fast as `other` it is, round by round.
+    /// How many times as fast as `other` it is, round by round, if both compete.
     pub(crate) fn speed_against(&self, other: &Self) -> Option<Estimate> {
+        if !(self.competes() && other.competes()) {
+            return None;
+        }
         stats::paired_ratio(&other.times, &self.times)
             .or_else(|| Some(stats::ratio_of_medians(other.seconds?, self.seconds?)))
+    }
+
+    /// How many samples a comparison with `other` rests on.
+    pub(crate) fn samples_against(&self, other: &Self) -> usize {
+        self.times.len().min(other.times.len())
     }
 
     /// Its nodes over those of `other`, which must count the same thing.
@@ -90,20 +106,20 @@ impl CaseSummary {
         ))
     }
 
-    /// What its threads bought, if it has several and finished.
+    /// What its threads bought, if it has several and competes.
     pub(super) fn scaling_against(
         &self,
         alone: Option<&Self>,
         best_serial: Option<&Self>,
         ceiling: Option<Estimate>,
     ) -> Option<Scaling> {
-        (self.threads > 1 && self.is_ok()).then(|| Scaling {
+        (self.threads > 1 && self.competes()).then(|| Scaling {
             threads: self.threads,
             speedup: alone.and_then(|alone| self.speed_against(alone)),
             over_best_serial: best_serial.and_then(|best| self.speed_against(best)),
             overhead: alone.and_then(|alone| self.nodes_against(alone)),
             cpu_use: self.busy_cpus.map(|busy| busy / self.threads as f64),
-            ceiling: ceiling.map(|gain| gain.value),
+            ceiling,
         })
     }
 
@@ -130,6 +146,7 @@ impl CaseSummary {
             engine_index: 0,
             status: Status::Ok,
             error: Box::default(),
+            disqualified: false,
             answer: None,
             answer_error: None,
             checked: Checked::None,
@@ -198,13 +215,14 @@ impl CaseSummary {
     }
 }
 
-/// The fastest exact engine on one thread, among the cases of one instance.
+/// The fastest exact engine on one thread that was never wrong, among the cases of one instance.
 pub(super) fn best_serial<'a>(
     info: &BenchmarkInfo,
     cases: impl Iterator<Item = &'a CaseSummary>,
 ) -> Option<&'a CaseSummary> {
-    let serial =
-        cases.filter(|case| case.threads == 1 && info.engines[case.entrant().engine].exact);
+    let serial = cases.filter(|case| {
+        case.threads == 1 && case.competes() && info.engines[case.entrant().engine].exact
+    });
     let timed = serial.filter_map(|case| Some((case, case.seconds?.value)));
     timed
         .min_by(|a, b| a.1.total_cmp(&b.1))

@@ -1,6 +1,6 @@
 //! Sorts samples into cases as they stream past, keeping a few numbers of each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
@@ -74,6 +74,9 @@ impl Collector {
             .zip(self.names.places())
             .collect();
         pending.sort_by_key(|&(_, place)| place);
+        let wrong: HashSet<_> = (pending.iter())
+            .flat_map(|(pending, _)| pending.wrong_engines())
+            .collect();
         for (pending, _) in pending
             .into_iter()
             .filter(|(pending, _)| !pending.cases.is_empty())
@@ -88,6 +91,10 @@ impl Collector {
                     .collect(),
             );
             cases.retain(|case| selection.includes(&case.engine));
+            let problem = problem_of(&info);
+            for case in &mut cases {
+                case.disqualified = wrong.contains(&(problem.clone(), case.engine.clone()));
+            }
             if !cases.is_empty() {
                 benchmarks.push(Benchmark::new(
                     info,
@@ -103,6 +110,14 @@ impl Collector {
             fields,
             unlisted,
         }
+    }
+}
+
+/// Samples that name no problem are taken to have one for each benchmark.
+fn problem_of(info: &BenchmarkInfo) -> Arc<str> {
+    match info.problem.as_str() {
+        "" => info.name.as_str().into(),
+        problem => problem.into(),
     }
 }
 
@@ -127,6 +142,12 @@ impl Pending {
             cases: Vec::new(),
             readings: Vec::new(),
         }
+    }
+
+    /// The problem and the engine of each case with a wrong answer.
+    fn wrong_engines(&self) -> impl Iterator<Item = (Arc<str>, Arc<str>)> {
+        let wrong = self.cases.iter().filter(|case| case.was_wrong());
+        wrong.map(|case| (problem_of(&self.info), case.engine.clone()))
     }
 
     /// Refuses a row that calls an answer right although `run.json` knows another.

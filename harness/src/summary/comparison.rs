@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::{Benchmark, CaseSummary, Entrant, Summary, Verdict};
-use crate::record::RunInfo;
-use crate::stats::{self, Estimate};
+use super::{Benchmark, CaseSummary, Entrant, HeadToHead, Summary};
+use crate::stats::{self, Estimate, Relation};
 
 /// One of several runs.
 #[derive(Debug)]
@@ -21,12 +20,23 @@ pub(crate) struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// The time before over the time after.
+    /// The time before over the time after, unless the engine was wrong in either run.
     pub(crate) fn speed(&self) -> Option<Estimate> {
+        if self.before.disqualified || self.after.disqualified {
+            return None;
+        }
         Some(stats::ratio_of_medians(
             self.before.seconds?,
             self.after.seconds?,
         ))
+    }
+
+    pub(crate) fn relation(&self) -> Option<Relation> {
+        Some(Relation::of(self.speed()?, self.samples()))
+    }
+
+    fn samples(&self) -> usize {
+        self.after.samples_against(self.before)
     }
 
     /// The nodes after over the nodes before.
@@ -100,19 +110,13 @@ impl<'a> Shared<'a> {
     }
 }
 
-impl Verdict {
-    /// After against before, over the pairs that finished both times; `None` after a wrong answer.
+impl HeadToHead {
+    /// After against before, over the pairs that finished both times.
     pub(crate) fn of_pairs(pairs: &[Pair]) -> Option<Self> {
-        if pairs
-            .iter()
-            .any(|pair| pair.before.was_wrong() || pair.after.was_wrong())
-        {
-            return None;
-        }
         Self::of(
             pairs
                 .iter()
-                .filter_map(|pair| Some((pair.speed()?, pair.nodes()))),
+                .filter_map(|pair| Some((pair.speed()?, pair.samples(), pair.nodes()))),
         )
     }
 }
@@ -126,70 +130,4 @@ impl Summary {
             .filter_map(|after| Some(Shared::of(before.benchmark(&after.info.name)?, after)));
         shared.filter(|shared| !shared.pairs.is_empty()).collect()
     }
-}
-
-impl Run {
-    /// A sentence if the `other` run came from another machine, and one if from another build.
-    pub(crate) fn differences(&self, other: &Self) -> Vec<String> {
-        let differing = |facts: fn(&RunInfo) -> Vec<(&str, String)>| {
-            let pairs = facts(&self.summary.run)
-                .into_iter()
-                .zip(facts(&other.summary.run));
-            let changes =
-                pairs
-                    .filter(|(own, other)| own != other)
-                    .map(|((name, own), (_, other))| {
-                        let [own, other] = [own, other].map(|fact| {
-                            if fact.is_empty() {
-                                "unknown".to_owned()
-                            } else {
-                                fact
-                            }
-                        });
-                        format!("{name}: {own} against {other}")
-                    });
-            Some(changes.collect::<Vec<_>>().join("; ")).filter(|changes| !changes.is_empty())
-        };
-        let both = format!("{} and {}", self.label, other.label);
-        let machines = differing(machine_facts).map(|changes| {
-            format!("The runs {both} came from different machines ({changes}), so their times say little about the code. Node counts still compare.")
-        });
-        let builds = differing(build_facts)
-            .map(|changes| format!("The runs {both} came from different builds ({changes})."));
-        machines.into_iter().chain(builds).collect()
-    }
-}
-
-/// What is known of a run's machine, by name. What is unknown is empty.
-pub(crate) fn machine_facts(run: &RunInfo) -> Vec<(&str, String)> {
-    let machine = &run.machine;
-    let count = |count: usize| {
-        if count == 0 {
-            String::new()
-        } else {
-            count.to_string()
-        }
-    };
-    vec![
-        ("CPU", machine.cpu.clone()),
-        ("Architecture", machine.arch.clone()),
-        ("Instruction set", machine.instruction_set.clone()),
-        ("Physical cores", count(machine.physical_cores.unwrap_or(0))),
-        ("Logical CPUs", count(machine.logical_cpus)),
-        ("Usable CPUs", count(machine.usable_cpus)),
-        ("System", machine.os.clone()),
-    ]
-}
-
-/// What is known of a run's build, by name. What is unknown is empty.
-pub(crate) fn build_facts(run: &RunInfo) -> Vec<(&str, String)> {
-    let build = &run.build;
-    vec![
-        ("Version", build.version.clone()),
-        ("Revision", build.revision.clone().unwrap_or_default()),
-        ("Profile", build.profile.clone()),
-        ("Compiler", build.compiler.clone()),
-        ("Target", build.target.clone()),
-        ("Binary", build.fingerprint.clone()),
-    ]
 }

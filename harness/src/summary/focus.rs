@@ -1,21 +1,36 @@
 //! The instances that stand for a benchmark where one figure has to do.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use super::{Benchmark, Entrant};
 
-/// Some of a benchmark's instances, and how to speak of them.
+/// Times that rise with size by at least this factor show that size is what the instances vary.
+const GROWTH: f64 = 30.0;
+
+/// Some of a benchmark's instances.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Focus {
     pub(crate) instances: Vec<usize>,
-    /// Such as `N = 14`, or `geometric mean of 19 instances`.
-    pub(crate) caption: String,
-    /// The same for figures that are not means, such as `19 instances`.
-    pub(crate) scope: String,
+    /// Set if they are one size of a series.
+    pub(crate) size: Option<u64>,
+    /// What ratios on them are taken against: the baseline, unless it did not finish them all.
+    pub(crate) reference: Entrant,
 }
 
 impl Benchmark {
-    /// The focus among the instances that the baseline finished.
+    /// The hardest work that any engine finished, whether or not the baseline did.
     pub(crate) fn focus(&self) -> Focus {
-        self.focus_among(self.finished_by(self.baseline))
+        let finished = self.by_instance().flatten().filter(|case| case.competes());
+        let mut finished: Vec<usize> = finished.map(|it| it.instance_index as usize).collect();
+        finished.dedup();
+        let mut focus = self.focus_among(finished);
+        // Means compare only over the same instances, so at least one entrant must have them all.
+        let reached = self.reached(&focus.instances, focus.reference);
+        if !reached.is_empty() {
+            focus.instances = reached;
+        }
+        focus
     }
 
     /// The entrants that have more than one thread.
@@ -38,39 +53,52 @@ impl Benchmark {
         self.focus_among(self.instances().into_iter().filter(has_speedup).collect())
     }
 
-    /// Where the same number of instances recurs at several sizes, the largest size, since small
-    /// work mostly measures overheads. Otherwise they are a set of equals, and all count.
+    /// In a series of growing sizes, those of the `instances` that have the largest: small work
+    /// mostly measures overheads, and a mean over sizes describes none of them. Otherwise they are a
+    /// set of equals, and all count.
     pub(crate) fn focus_among(&self, mut instances: Vec<usize>) -> Focus {
         if instances.is_empty() {
             instances = self.instances();
         }
-        let mut sizes = self.by_size(&instances);
-        let is_series = sizes
-            .values()
-            .all(|group| group.len() * sizes.len() == instances.len());
-        let largest = sizes.pop_last().filter(|_| is_series);
-        let size = largest
-            .as_ref()
-            .map(|(size, _)| format!("{} = {size}", self.size_title()));
-        let instances = largest.map_or(instances, |(_, group)| group);
-        let describe = |how: &str| match (&size, instances.as_slice()) {
-            (Some(size), [_]) => size.clone(),
-            (None, &[only]) => format!("instance {}", self.info.instances[only].label),
-            (Some(size), all) => format!("{size}, {how}{} instances", all.len()),
-            (None, all) => format!("{how}{} instances", all.len()),
+        let largest = self.by_size(&instances).pop_last();
+        let (size, instances) = match largest.filter(|_| self.is_series()) {
+            Some((size, group)) => (Some(size), group),
+            None => (None, instances),
         };
+        let reference = self.entrants().min_by_key(|&entrant| {
+            let reached = self.reached(&instances, entrant).len();
+            (Reverse(reached), entrant != self.baseline)
+        });
         Focus {
-            caption: describe("geometric mean of "),
-            scope: describe(""),
+            reference: reference.unwrap_or(self.baseline),
             instances,
+            size,
         }
     }
 
-    /// What an instance's size measures.
-    pub(crate) fn size_title(&self) -> &str {
-        match self.info.size_title.as_str() {
-            "" => "size",
-            title => title,
-        }
+    /// Those of the `instances` on which `entrant` competes.
+    fn reached(&self, instances: &[usize], entrant: Entrant) -> Vec<usize> {
+        let cases = self.cases_on(instances, entrant).filter(|it| it.competes());
+        cases.map(|case| case.instance_index as usize).collect()
+    }
+
+    /// Whether the same number of instances recurs at each size, or else size orders the times.
+    fn is_series(&self) -> bool {
+        let all = self.instances();
+        let sizes = self.by_size(&all);
+        let is_even = |group: &Vec<usize>| group.len() * sizes.len() == all.len();
+        !sizes.is_empty() && (sizes.values().all(is_even) || self.grows_with_size(&sizes))
+    }
+
+    fn grows_with_size(&self, sizes: &BTreeMap<u64, Vec<usize>>) -> bool {
+        let ranges = sizes.values().filter_map(|instances| {
+            let cases = self.cases_on(instances, self.baseline);
+            let times = cases.filter_map(|case| Some(case.seconds?.value));
+            Some((times.clone().reduce(f64::min)?, times.reduce(f64::max)?))
+        });
+        let ranges: Vec<(f64, f64)> = ranges.collect();
+        let ends = ranges.first().zip(ranges.last());
+        ends.is_some_and(|(first, last)| last.1 >= GROWTH * first.1)
+            && ranges.windows(2).all(|pair| pair[0].1 < pair[1].1)
     }
 }

@@ -1,6 +1,7 @@
-//! What the samples of a run say: medians, ratios, ranks, scaling and warnings.
+//! What the samples of a run say: medians, ratios, ranks, scaling and hazards.
 //!
-//! Tables, charts and gates all take their figures from a [`Summary`].
+//! Tables, charts and gates all take their figures from a [`Summary`]. It computes, and leaves the
+//! sentences to `wording` and `report`.
 
 mod benchmark;
 mod case;
@@ -10,7 +11,11 @@ mod entrant;
 #[cfg(test)]
 pub(crate) mod fixture;
 mod focus;
+mod hazards;
+mod head_to_head;
 mod names;
+#[cfg(test)]
+mod properties;
 mod rank;
 mod scaling;
 mod selection;
@@ -20,22 +25,19 @@ mod standings;
 #[cfg(test)]
 mod tests;
 mod trace;
-mod verdict;
-mod warnings;
-mod wording;
 
 use crate::record::RunInfo;
 pub(crate) use benchmark::Benchmark;
 pub(crate) use case::CaseSummary;
-pub(crate) use comparison::{Pair, Run, Shared, build_facts, machine_facts};
+pub(crate) use comparison::{Pair, Run, Shared};
 pub(crate) use entrant::Entrant;
 pub(crate) use focus::Focus;
-pub(crate) use rank::Rank;
+pub(crate) use head_to_head::HeadToHead;
+pub(crate) use rank::{Rank, Sharing};
 pub(crate) use scaling::Scaling;
 pub(crate) use selection::Selection;
+pub(crate) use standings::Standing;
 pub(crate) use trace::{Activity, Lane, Trace};
-pub(crate) use verdict::{Standing, Verdict};
-pub(crate) use wording::outcome;
 
 /// A run, boiled down.
 #[derive(Debug)]
@@ -46,8 +48,8 @@ pub(crate) struct Summary {
     pub(crate) benchmarks: Vec<Benchmark>,
     /// The names of each benchmark's engines, also of those that were not selected.
     pub(crate) fields: Vec<Vec<String>>,
-    /// Names in the samples that `run.json` does not list, such as "instance `8-Jan`".
-    unlisted: Vec<String>,
+    /// Names in the samples that `run.json` does not list, each after its column.
+    pub(crate) unlisted: Vec<(&'static str, String)>,
 }
 
 impl Summary {

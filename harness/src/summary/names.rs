@@ -86,11 +86,11 @@ impl Names {
         places
     }
 
-    /// The first unlisted name, after the word for its `kind`, if there was a list at all.
-    pub(super) fn strangers(&self, kind: &str) -> Vec<String> {
+    /// The first unlisted name, after its `column`, if there was a list at all.
+    pub(super) fn strangers(&self, column: &'static str) -> Vec<(&'static str, String)> {
         let first = (self.listed > 0).then(|| self.unlisted().next()).flatten();
         first
-            .map(|name| format!("{kind} `{name}`"))
+            .map(|name| (column, name.to_owned()))
             .into_iter()
             .collect()
     }

@@ -1,6 +1,6 @@
 //! What more threads bought.
 
-use crate::stats::Estimate;
+use crate::stats::{self, Estimate};
 
 /// The figures of an engine on several threads, on one instance or averaged over some.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,7 +15,7 @@ pub(crate) struct Scaling {
     /// The share of its threads' time that they spent on a CPU.
     pub(crate) cpu_use: Option<f64>,
     /// What as many independent processes gained.
-    pub(crate) ceiling: Option<f64>,
+    pub(crate) ceiling: Option<Estimate>,
 }
 
 impl Scaling {
@@ -24,9 +24,9 @@ impl Scaling {
         Some(self.speedup?.map(|speedup| speedup / self.threads as f64))
     }
 
-    /// The speed-up as a share of the machine's ceiling.
-    pub(crate) fn of_ceiling(&self) -> Option<f64> {
-        Some(self.speedup?.value / self.ceiling?)
+    /// The speed-up as a share of the machine's ceiling. Its interval spans those of both.
+    pub(crate) fn of_ceiling(&self) -> Option<Estimate> {
+        Some(stats::ratio_of_medians(self.speedup?, self.ceiling?))
     }
 
     /// The share of serial work that would explain the speed-up by Amdahl's law (Karp and Flatt).

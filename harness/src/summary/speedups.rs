@@ -13,8 +13,9 @@ impl Benchmark {
         )
     }
 
-    /// What to call the best serial engine on the `instances`, and the geometric mean of its times.
-    pub(crate) fn best_serial(&self, instances: &[usize]) -> Option<(&str, f64)> {
+    /// The best serial engine, if it is the same on all the `instances`, and the geometric mean of
+    /// the best serial times.
+    pub(crate) fn best_serial(&self, instances: &[usize]) -> Option<(Option<&str>, f64)> {
         let cases: Vec<&CaseSummary> = instances
             .iter()
             .map(|&instance| self.best_serial_on(instance))
@@ -22,14 +23,7 @@ impl Benchmark {
         let times: Vec<Estimate> = cases.iter().filter_map(|case| case.seconds).collect();
         let time = stats::geometric_mean_of_fixed_set(&times)?.value;
         let always_the_same = cases.iter().all(|case| case.engine == cases[0].engine);
-        Some((
-            if always_the_same {
-                &cases[0].engine
-            } else {
-                "chosen for each instance"
-            },
-            time,
-        ))
+        Some((always_the_same.then_some(&*cases[0].engine), time))
     }
 
     /// The entrant's speed against the best serial engine, if it finished all the `instances`.

@@ -1,7 +1,17 @@
 //! Entrants set against each other over a set of instances.
 
-use super::{Benchmark, CaseSummary, Entrant, Rank, Standing, Verdict};
-use crate::stats::Estimate;
+use super::rank::rank;
+use super::{Benchmark, Entrant, Focus, HeadToHead, Rank};
+
+/// An entrant on the instances of a [`Focus`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Standing {
+    pub(crate) entrant: Entrant,
+    /// Against the reference; `None` if it was ever wrong, or finished none of the instances.
+    pub(crate) result: Option<HeadToHead>,
+    /// Only for one that finished them all: means over different instances do not compare.
+    pub(crate) rank: Option<Rank>,
+}
 
 impl Benchmark {
     /// How `entrant` did against `other` on those of the `instances` that both finished.
@@ -10,14 +20,19 @@ impl Benchmark {
         entrant: Entrant,
         other: Entrant,
         instances: &[usize],
-    ) -> Option<Verdict> {
-        Verdict::of(instances.iter().filter_map(|&instance| {
+    ) -> Option<HeadToHead> {
+        HeadToHead::of(instances.iter().filter_map(|&instance| {
             let (own, other) = (self.case(instance, entrant)?, self.case(instance, other)?);
-            Some((own.speed_against(other)?, self.node_ratio(own, other)))
+            let speed = own.speed_against(other)?;
+            Some((
+                speed,
+                own.samples_against(other),
+                self.node_ratio(own, other),
+            ))
         }))
     }
 
-    /// The rung below the entrant, and its speed against that rung on all the `instances`.
+    /// The rung below the entrant, and how it did against that rung on all the `instances`.
     ///
     /// Below several threads is one thread; below a variant with parameters, the plain engine; and
     /// below that, the engine that it builds on.
@@ -25,7 +40,7 @@ impl Benchmark {
         &self,
         entrant: Entrant,
         instances: &[usize],
-    ) -> Option<(Entrant, Estimate)> {
+    ) -> Option<(Entrant, HeadToHead)> {
         let engine = self.engine(entrant);
         let serial = |name: &str| {
             self.entrants()
@@ -40,48 +55,37 @@ impl Benchmark {
                 .and_then(|(name, _)| serial(name));
             plain.or_else(|| serial(engine.builds_on.as_deref()?))?
         };
-        let verdict = self.versus(entrant, below, instances)?;
-        let sound = verdict.instances == instances.len()
-            && !self.was_wrong(entrant)
-            && !self.was_wrong(below);
-        sound.then_some((below, verdict.speed))
+        let result = self.versus(entrant, below, instances)?;
+        (result.instances == instances.len()).then_some((below, result))
     }
 
-    /// Whether the entrant gave a wrong answer on any instance.
+    /// Whether the entrant's engine gave a wrong answer anywhere, on any number of threads.
     pub(crate) fn was_wrong(&self, entrant: Entrant) -> bool {
-        self.cases_of(entrant).any(CaseSummary::was_wrong)
+        self.cases_of(entrant).any(|case| case.disqualified)
     }
 
-    /// Every entrant on the given instances: the ranked ones first, each part the fastest first.
-    pub(crate) fn standings_on(&self, instances: &[usize]) -> Vec<Standing> {
-        let standing = |entrant| {
-            let verdict = self.versus(entrant, self.baseline, instances);
-            Standing {
-                entrant,
-                verdict: verdict.filter(|_| !self.was_wrong(entrant)),
-                rank: None,
-            }
+    /// Every entrant on the focus: the ranked ones first, each part the fastest first.
+    pub(crate) fn standings(&self, focus: &Focus) -> Vec<Standing> {
+        let instances = &focus.instances;
+        let standing = |entrant| Standing {
+            entrant,
+            result: self.versus(entrant, focus.reference, instances),
+            rank: None,
         };
         let mut standings: Vec<Standing> = self.entrants().map(standing).collect();
-        let complete = |standing: &Standing| {
-            standing
-                .verdict
-                .is_some_and(|verdict| verdict.instances == instances.len())
-        };
-        let speed =
-            |standing: &Standing| standing.verdict.map_or(0.0, |verdict| verdict.speed.value);
-        standings.sort_by(|a, b| {
-            complete(b)
-                .cmp(&complete(a))
-                .then(speed(b).total_cmp(&speed(a)))
+        let speed = |standing: &Standing| standing.result.map_or(0.0, |it| it.speed.value);
+        standings.sort_by(|a, b| speed(b).total_cmp(&speed(a)));
+        let (complete, others) = standings.into_iter().partition::<Vec<_>, _>(|standing| {
+            (standing.result).is_some_and(|result| result.instances == instances.len())
         });
-        let ranked = &standings[..standings.partition_point(complete)];
-        let ranks = Rank::in_order(ranked, |a, b| {
-            Some(self.versus(a.entrant, b.entrant, instances)?.speed)
+        let ranked = rank(complete, |a, b| {
+            let result = self.versus(a.entrant, b.entrant, instances)?;
+            Some((result.speed, result.samples))
         });
-        for (standing, rank) in standings.iter_mut().zip(ranks) {
-            standing.rank = Some(rank);
-        }
-        standings
+        let ranked = ranked.into_iter().map(|(standing, rank)| Standing {
+            rank: Some(rank),
+            ..standing
+        });
+        ranked.chain(others).collect()
     }
 }

@@ -2,6 +2,7 @@ use super::collect::Collector;
 use super::fixture::{changed, failed, steady, summary, timed};
 use super::*;
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, InstanceInfo, Status};
+use crate::report::{findings, warnings};
 use crate::stats::Estimate;
 
 fn ranks(summary: &Summary) -> Vec<String> {
@@ -9,9 +10,19 @@ fn ranks(summary: &Summary) -> Vec<String> {
     summary.cases().map(rank).collect()
 }
 
+fn standing(summary: &Summary, place: usize) -> Standing {
+    let benchmark = &summary.benchmarks[0];
+    benchmark.standings(&benchmark.focus())[place]
+}
+
+#[track_caller]
+fn assert_finds(summary: &Summary, words: &[&str]) {
+    let text = findings(&summary.benchmarks[0]);
+    assert!(words.iter().all(|words| text.contains(words)), "{text}");
+}
+
 fn warns(summary: &Summary, words: &str) -> bool {
-    summary
-        .warnings()
+    warnings(summary)
         .iter()
         .any(|warning| warning.contains(words))
 }
@@ -24,7 +35,7 @@ fn engines_that_cannot_be_told_apart_share_a_rank() {
         steady("8", "c", 1, 2.0),
         steady("8", "d", 1, 0.5),
     ]);
-    assert_eq!(ranks(&summary), ["2=", "2=", "4", "1"]);
+    assert_eq!(ranks(&summary), ["2?", "2?", "4", "1"]);
 }
 
 #[test]
@@ -47,11 +58,11 @@ fn one_wrong_answer_unranks_the_case_and_the_engine() {
         steady("9", "cheat", 1, 0.1),
         failed("9", "cheat", Status::Wrong),
     ]);
-    assert_eq!(ranks(&summary), ["2", "1", "1", "-"]);
+    assert_eq!(ranks(&summary), ["1", "-", "1", "-"]);
     assert_eq!(summary.cases().last().unwrap().seconds, None);
-    let cheat = summary.benchmarks[0].standings[1];
+    let cheat = standing(&summary, 1);
     assert_eq!(
-        (cheat.entrant.engine, cheat.rank, cheat.verdict),
+        (cheat.entrant.engine, cheat.rank, cheat.result),
         (1, None, None)
     );
 }
@@ -65,7 +76,7 @@ fn a_verdict_is_the_geometric_mean_with_wins_and_losses() {
             sample.nodes = Some(500)
         }));
     }
-    let verdict = summary(&cases).benchmarks[0].standings[0].verdict.unwrap();
+    let verdict = standing(&summary(&cases), 0).result.unwrap();
     assert!((verdict.speed.value - 2.0).abs() < 1e-12);
     assert!((verdict.nodes.unwrap().value - 0.5).abs() < 1e-12);
     assert_eq!(
@@ -77,16 +88,13 @@ fn a_verdict_is_the_geometric_mean_with_wins_and_losses() {
 #[test]
 fn an_engine_that_missed_an_instance_is_not_ranked_on_the_rest() {
     let summary = summary(&[
-        steady("8", "a", 1, 1.0),
-        steady("9", "a", 1, 1.0),
-        steady("8", "b", 1, 0.1),
-        failed("9", "b", Status::Timeout),
+        steady("p", "a", 1, 1.0),
+        steady("q", "a", 1, 1.0),
+        steady("p", "b", 1, 0.1),
+        failed("q", "b", Status::Timeout),
     ]);
-    let partial = summary.benchmarks[0].standings[1];
-    assert_eq!(
-        (partial.rank, partial.verdict.unwrap().instances),
-        (None, 1)
-    );
+    let partial = standing(&summary, 1);
+    assert_eq!((partial.rank, partial.result.unwrap().instances), (None, 1));
 }
 
 #[test]
@@ -120,7 +128,7 @@ fn scaling_is_judged_against_itself_the_best_serial_engine_and_the_ceiling() {
     assert_eq!(scaling.serial_fraction(), Some(Estimate::exact(1.0 / 3.0)));
     assert_eq!(
         (scaling.cpu_use, scaling.of_ceiling()),
-        (Some(0.75), Some(0.625))
+        (Some(0.75), Some(Estimate::bare(0.625)))
     );
 }
 
@@ -153,7 +161,7 @@ fn nodes_of_different_kinds_have_no_ratio() {
         &run,
         &[steady("8", "a", 1, 1.0), steady("8", "z", 1, 2.0)].concat(),
     );
-    let verdict = summary.benchmarks[0].standings[0].verdict.unwrap();
+    let verdict = standing(&summary, 0).result.unwrap();
     assert_eq!((verdict.speed.value, verdict.nodes), (2.0, None));
 }
 
@@ -173,7 +181,7 @@ fn a_label_that_became_a_number_is_recognised_and_a_date_is_reported() {
     assert_eq!(
         (
             &*summary.benchmarks[0].cases[0].instance,
-            summary.warnings()
+            warnings(&summary)
         ),
         ("8", vec![])
     );
@@ -210,4 +218,114 @@ fn each_hazard_has_its_warning() {
     ] {
         assert!(warns(&summary, words), "{words}");
     }
+}
+
+#[test]
+fn a_wrong_engine_is_neither_the_baseline_nor_the_best_serial_engine() {
+    let run = described(&[("cheat", ""), ("split", "")]);
+    let elsewhere = changed(failed("8", "cheat", Status::Wrong), |it| it.threads = 2);
+    let samples = [
+        steady("8", "cheat", 1, 0.001),
+        elsewhere,
+        steady("8", "split", 1, 2.0),
+        steady("8", "split", 2, 1.0),
+    ];
+    let summary = Summary::of(&run, &samples.concat());
+    assert_eq!(ranks(&summary), ["-", "-", "2", "1"]);
+    let best = summary.benchmarks[0].best_serial(&[0]);
+    assert_eq!(best, Some((Some("split"), 2.0)));
+    assert!(warns(
+        &summary,
+        "cheat, gave a wrong answer, so ratios are against split"
+    ));
+}
+
+#[test]
+fn a_wrong_answer_counts_in_every_benchmark_of_its_problem_and_no_other() {
+    let of = |benchmark: &str, problem: &str, samples| {
+        changed(samples, |it| {
+            (it.benchmark, it.problem) = (benchmark.into(), problem.into())
+        })
+    };
+    let summary = summary(&[
+        of("a", "queens", failed("8", "mine", Status::Wrong)),
+        of("b", "queens", steady("9", "mine", 1, 1.0)),
+        of("c", "other", steady("9", "mine", 1, 1.0)),
+    ]);
+    assert_eq!(ranks(&summary), ["-", "-", "1"]);
+}
+
+#[test]
+fn the_finding_stays_on_the_large_instance_when_the_baseline_times_out() {
+    let samples = [
+        steady("8", "naive", 1, 1.0),
+        steady("8", "simd", 1, 0.5),
+        steady("8", "small", 1, 0.1),
+        failed("15", "naive", Status::Timeout),
+        steady("15", "simd", 1, 10.0),
+        steady("15", "small", 1, 30.0),
+    ];
+    let mut run = described(&[("naive", "")]);
+    run.suite.benchmarks[0].instances.clear();
+    let words = ["(size = 15), simd is the fastest", "naive timed out"];
+    assert_finds(&Summary::of(&run, &samples.concat()), &words);
+}
+
+#[test]
+fn growing_sizes_get_no_mean_even_if_one_size_has_more_instances() {
+    let mut run = described(&[("a", "")]);
+    let instance = |(label, size): (&str, u64)| InstanceInfo {
+        label: label.into(),
+        size: Some(size),
+        ..InstanceInfo::default()
+    };
+    let instances = [("p", 8), ("q", 10), ("r", 12), ("s", 12)];
+    run.suite.benchmarks[0].instances = instances.map(instance).into();
+    let focus = |times: [f64; 4]| {
+        let cases = instances.iter().zip(times);
+        let samples = cases.flat_map(|(&(label, _), time)| steady(label, "a", 1, time));
+        let summary = Summary::of(&run, &Vec::from_iter(samples));
+        summary.benchmarks[0].focus().instances
+    };
+    assert_eq!(focus([0.001, 0.02, 0.5, 0.1]), [2, 3]);
+    assert_eq!(focus([0.2, 0.6, 0.5, 0.1]), [0, 1, 2, 3]);
+}
+
+#[test]
+fn too_few_samples_are_undecided_and_a_tie_is_followed_by_its_own_ratio() {
+    let few = summary(&[
+        timed("8", "a", 1, &[1.0, 1.0]),
+        timed("8", "b", 1, &[0.001, 0.004]),
+    ]);
+    assert_eq!(ranks(&few), ["1?", "1?"]);
+    assert_finds(&few, &["undecided between b"]);
+    let close = summary(&[
+        steady("8", "a", 1, 550.0),
+        steady("8", "b", 1, 1.0),
+        timed("8", "c", 1, &[0.99, 1.01, 1.01, 1.01, 1.01, 1.02]),
+    ]);
+    assert_eq!(ranks(&close), ["3", "1=", "1="]);
+    assert_finds(
+        &close,
+        &["b ties with c for the fastest, at 1.00 s. c takes 1.01 s;"],
+    );
+}
+
+#[test]
+fn a_paired_ratio_that_is_not_the_quotient_says_so() {
+    let summary = summary(&[
+        timed("8", "a", 1, &[2.0, 2.0, 2.0, 2.2, 8.0, 8.0, 8.0]),
+        timed("8", "b", 1, &[1.0, 1.0, 1.0, 2.0, 4.0, 4.0, 4.0]),
+    ]);
+    assert_finds(
+        &summary,
+        &["medians is 1.10×", "round by round, b has 2.00×"],
+    );
+}
+
+#[test]
+fn a_slowdown_is_not_called_a_speed_up() {
+    let summary = summary(&[steady("8", "a", 1, 1.0), steady("8", "a", 2, 2.0)]);
+    assert_finds(&summary, &["a slowdown", "0.500×"]);
+    assert!(!findings(&summary.benchmarks[0]).contains("speed-up"));
 }

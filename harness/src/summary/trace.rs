@@ -118,7 +118,7 @@ pub(crate) struct Trace {
 }
 
 /// Benchmark, instance, engine and threads.
-type Case = (String, String, String, usize);
+type TracedCase = (String, String, String, usize);
 
 impl Trace {
     /// The traces in a results folder, which need not have any.
@@ -134,7 +134,10 @@ impl Trace {
             .collect())
     }
 
-    fn new((benchmark, instance, engine, threads): Case, mut spans: Vec<Span>) -> Option<Self> {
+    fn new(
+        (benchmark, instance, engine, threads): TracedCase,
+        mut spans: Vec<Span>,
+    ) -> Option<Self> {
         let seconds = spans.iter().map(|span| span.end).fold(0.0, f64::max);
         spans.sort_by(|a, b| {
             a.worker
@@ -189,7 +192,7 @@ impl Trace {
     }
 }
 
-fn add(cases: &mut BTreeMap<Case, Vec<Span>>, row: TraceRow) {
+fn add(cases: &mut BTreeMap<TracedCase, Vec<Span>>, row: TraceRow) {
     let activity = match row.activity.as_str() {
         "wait" => None,
         "help" => Some(Activity::Helping),

@@ -1,9 +1,9 @@
 //! Each engine's speed against the baseline, and the spread of the samples behind it.
 
-use super::subject::{Subject, WHISKERS, capitalised, thinned};
+use super::subject::{Subject, WHISKERS, thinned};
 use crate::chart::Chart;
 use crate::chart::draw::{Axis, Body, Mark, Row, Rows};
-use crate::stats;
+use crate::stats::{self, Relation};
 use crate::summary::Entrant;
 use crate::units::Unit;
 
@@ -17,21 +17,25 @@ pub(super) fn ladder(subject: &Subject) -> Option<Chart> {
         benchmark, focus, ..
     } = subject;
     let entrants = subject.entrants();
-    let time = benchmark.mean(&focus.instances, benchmark.baseline, |case| case.seconds)?;
+    let time = benchmark.mean(&focus.instances, focus.reference, |case| case.seconds)?;
     if entrants.len() < 2 {
         return None;
     }
-    let baseline = benchmark.name(benchmark.baseline);
+    let baseline = benchmark.name(focus.reference);
     let rows = entrants
         .into_iter()
         .map(|entrant| rung(subject, entrant))
         .collect();
     let mut panel = Rows::new(Axis::log("Speed against the baseline", Unit::Ratio), rows);
     panel.reference = Some(1.0);
+    let time = Unit::Seconds.show(time.value);
+    let reference = match benchmark.stand_in(focus) {
+        Some(stand_in) => format!("{stand_in} It takes {time}."),
+        None => format!("The baseline, {baseline}, takes {time}."),
+    };
     let subtitle = format!(
-        "{}. The baseline, {baseline}, takes {}. Further right is faster.",
-        capitalised(&focus.caption),
-        Unit::Seconds.show(time.value)
+        "{}. {reference} Further right is faster.",
+        subject.caption()
     );
     Some(subject.chart(
         "ladder",
@@ -46,24 +50,24 @@ fn rung(subject: &Subject, entrant: Entrant) -> Row {
     let Subject {
         benchmark, focus, ..
     } = subject;
-    let verdict = benchmark.versus(entrant, benchmark.baseline, &focus.instances);
+    let verdict = benchmark.versus(entrant, focus.reference, &focus.instances);
     let Some(verdict) =
         verdict.filter(|_| benchmark.shortfall(entrant, &focus.instances).is_none())
     else {
         return subject.row(entrant, None);
     };
     let remark = match benchmark.step(entrant, &focus.instances) {
-        _ if entrant == benchmark.baseline => "the baseline".to_owned(),
+        _ if entrant == focus.reference => "the baseline".to_owned(),
         Some((below, gain)) => {
             let name = match benchmark.engine(below).name.as_str() {
                 _ if below.engine == entrant.engine => "1 thread",
                 long if long.chars().count() > LONGEST_RUNG_NAME => "the rung it builds on",
                 name => name,
             };
-            if gain.against_one().is_eq() {
-                format!("tied with {name}")
-            } else {
-                format!("{} the speed of {name}", Unit::Ratio.show(gain.value))
+            match gain.relation() {
+                Relation::Tied => format!("tied with {name}"),
+                Relation::Undecided => format!("undecided against {name}"),
+                _ => format!("{} the speed of {name}", Unit::Ratio.show(gain.speed.value)),
             }
         }
         None => String::new(),
@@ -111,10 +115,7 @@ pub(super) fn spread(subject: &Subject) -> Option<Chart> {
         Axis::log("A sample's time over its case's median", Unit::Ratio).reaching([0.95, 1.05]);
     let mut panel = Rows::new(axis, subject.entrants().into_iter().map(row).collect());
     panel.reference = Some(1.0);
-    let subtitle = format!(
-        "{}. A narrow cloud means steady times.",
-        capitalised(&focus.scope)
-    );
+    let subtitle = format!("{}. A narrow cloud means steady times.", subject.scope());
     let note = format!("A dot is a sample; a row shows at most {MOST_DOTS}, evenly by rank.");
     Some(subject.chart(
         "spread",

@@ -1,7 +1,7 @@
 //! One figure for each engine: time, nodes, nodes per second and memory.
 
 use super::growth::{node_note, node_title};
-use super::subject::{Subject, WHISKERS, capitalised};
+use super::subject::{Subject, WHISKERS};
 use crate::chart::Chart;
 use crate::chart::draw::{Axis, Body, Dash, Key, Mark, Row, Rows};
 use crate::record::Limit;
@@ -122,7 +122,7 @@ pub(super) fn time(subject: &Subject) -> Option<Chart> {
         figures,
         &limits,
     )]);
-    let subtitle = format!("{}. Less is better.", capitalised(&subject.focus.caption));
+    let subtitle = format!("{}. Less is better.", subject.caption());
     Some(Chart {
         legend: target_keys(&limits, Unit::Seconds),
         ..subject.chart("time", "time", subtitle, body, WHISKERS)
@@ -150,7 +150,7 @@ fn by_node_kind(
 
 pub(super) fn nodes(subject: &Subject) -> Option<Chart> {
     let body = by_node_kind(subject, "", CaseSummary::node_estimate)?;
-    let subtitle = format!("{}. Fewer is better.", capitalised(&subject.focus.caption));
+    let subtitle = format!("{}. Fewer is better.", subject.caption());
     Some(subject.chart(
         "nodes",
         "nodes",
@@ -164,7 +164,7 @@ pub(super) fn node_rate(subject: &Subject) -> Option<Chart> {
     let body = by_node_kind(subject, " per second", CaseSummary::nodes_per_second)?;
     let subtitle = format!(
         "{}. A higher rate need not be faster: a better search needs fewer nodes.",
-        capitalised(&subject.focus.caption)
+        subject.caption()
     );
     Some(subject.chart(
         "nodes-per-second",
@@ -219,7 +219,7 @@ pub(super) fn memory(subject: &Subject) -> Option<Chart> {
     )]);
     let subtitle = format!(
         "{}. The whole process counts. Less is better.",
-        capitalised(&focus.scope)
+        subject.scope()
     );
     let chart = subject.chart(
         "memory",

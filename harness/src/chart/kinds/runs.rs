@@ -6,8 +6,9 @@ use super::subject::{Subject, WHISKERS, capitalised};
 use crate::chart::draw::{Axis, Body, Mark, Row, Rows};
 use crate::chart::{Chart, Palette};
 use crate::stats::{self, Estimate};
-use crate::summary::{Benchmark, CaseSummary, Entrant, Pair, Run, Shared, Verdict, outcome};
+use crate::summary::{Benchmark, CaseSummary, Entrant, HeadToHead, Pair, Run, Shared};
 use crate::units::Unit;
+use crate::wording::outcome;
 
 /// Each engine's speed after against before, over the instances that both runs have.
 pub(crate) fn of_change([before, after]: [&Run; 2], shared: &Shared, palette: &Palette) -> Chart {
@@ -56,7 +57,8 @@ fn change(subject: &Subject, entrant: Entrant, pairs: &[Pair]) -> Row {
         .filter(|(case, _)| !case.is_ok())
         .max_by_key(|(case, _)| case.was_wrong());
     let failure = failed.map(|(case, when)| format!("{} {when}", outcome(case.status)));
-    let Some(verdict) = Verdict::of_pairs(pairs) else {
+    let Some(verdict) = HeadToHead::of_pairs(pairs) else {
+        let failure = failure.or_else(|| Some("wrong elsewhere".to_owned()));
         return subject.row(entrant, failure.map(Mark::Missing));
     };
     let time = |side: fn(&Pair) -> Option<Estimate>| {
@@ -142,7 +144,10 @@ pub(crate) fn of_runs(runs: &[Run], name: &str, palette: &Palette) -> Option<Cha
         Axis::log("Time", Unit::Seconds),
         rows.into_iter().map(|(_, row)| row).collect(),
     );
-    let subtitle = format!("{}. Further left is faster.", capitalised(&focus.caption));
+    let subtitle = format!(
+        "{}. Further left is faster.",
+        capitalised(&first.caption(&focus))
+    );
     let chart = subjects[0].chart(
         "runs",
         &format!("time in {} runs", parts.len()),

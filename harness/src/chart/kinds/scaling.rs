@@ -5,8 +5,9 @@ use crate::chart::Chart;
 use crate::chart::draw::{Axis, Body, Dash, Failure, Key, Plot, Series};
 use crate::record::Status;
 use crate::stats::Estimate;
-use crate::summary::{Entrant, Focus, Scaling, outcome};
+use crate::summary::{Entrant, Focus, Scaling};
 use crate::units::Unit;
+use crate::wording::outcome;
 
 /// The most thread counts along the axis.
 const MOST_STEPS: usize = 32;
@@ -158,7 +159,8 @@ impl<'a> Parallel<'a> {
             .summary
             .oversubscribes(self.most_threads)
             .then(|| (Key::Shade, "more threads than CPUs".to_owned()));
-        let subtitle = format!("{}. {remark}", capitalised(&self.focus.caption));
+        let caption = self.subject.benchmark.caption(&self.focus);
+        let subtitle = format!("{}. {remark}", capitalised(&caption));
         let chart = self
             .subject
             .chart(kind, title, subtitle, Body::Plots(plots), WHISKERS);
@@ -183,6 +185,7 @@ pub(super) fn speedup(subject: &Subject) -> Option<Chart> {
     let mut plots = vec![parallel.with_guides(own, |speedup, _| speedup)];
     let (benchmark, instances) = (subject.benchmark, &parallel.focus.instances);
     if let Some((name, time)) = benchmark.best_serial(instances) {
+        let name = name.unwrap_or("chosen for each instance");
         let title = format!(
             "Speed-up over the best serial engine, {name} at {}",
             Unit::Seconds.show(time)

@@ -2,8 +2,9 @@
 
 use crate::chart::draw::{Body, Dash, Failure, Key, Mark, Row, Style};
 use crate::chart::{Chart, Palette};
-use crate::summary::{Benchmark, Entrant, Focus, Summary, outcome};
+use crate::summary::{Benchmark, Entrant, Focus, Summary};
 use crate::units::counted;
+use crate::wording::outcome;
 
 /// The most engines in one chart.
 const MOST_ENGINES: usize = 24;
@@ -41,6 +42,16 @@ impl<'a> Subject<'a> {
             left_out,
             palette,
         }
+    }
+
+    /// What a mean on the focus covers, to open a subtitle.
+    pub(super) fn caption(&self) -> String {
+        capitalised(&self.benchmark.caption(&self.focus))
+    }
+
+    /// The same for figures that are not means.
+    pub(super) fn scope(&self) -> String {
+        capitalised(&self.benchmark.scope(&self.focus))
     }
 
     /// Each engine on its fewest threads.

@@ -14,10 +14,10 @@ const MOST_POINTS: usize = 600;
 pub(super) fn versus(subject: &Subject) -> Option<Chart> {
     let benchmark = subject.benchmark;
     let instances = benchmark.instances();
-    let sound = benchmark
-        .standings
+    let standings = benchmark.standings(&subject.focus);
+    let sound = standings
         .iter()
-        .filter(|standing| standing.verdict.is_some());
+        .filter(|standing| standing.result.is_some());
     let mut contenders = sound
         .map(|standing| standing.entrant)
         .filter(|&entrant| entrant != benchmark.baseline);

@@ -10,7 +10,7 @@ use crate::gate::{self, Baseline, Comparison, Finding, Gate, OldBinary, Verdict,
 use crate::measure::{self, Processes};
 use crate::record::RunInfo;
 use crate::registry::Registry;
-use crate::suite::{self, Case, Overrides, Suite};
+use crate::suite::{self, Overrides, Suite, SuiteCase};
 use crate::summary::Summary;
 use crate::system::interrupt;
 use crate::units::counted;
@@ -54,12 +54,12 @@ impl Check<'_> {
         baseline: Option<Baseline>,
         old: Option<&OldBinary>,
     ) -> Result<()> {
-        let has_old_side = |case: &&Case| match case.program {
+        let has_old_side = |case: &&SuiteCase| match case.program {
             Some(program) => program.old_command.is_some(),
             None => old.is_some(),
         };
         let cases = self.suite.cases();
-        let paired: Vec<Case> = cases.iter().filter(has_old_side).copied().collect();
+        let paired: Vec<SuiteCase> = cases.iter().filter(has_old_side).copied().collect();
         let compares = old.is_some() || !paired.is_empty();
         let has_limits = baseline.is_some() || !self.suite.info.targets.is_empty();
         if !has_limits && !compares {
@@ -125,7 +125,7 @@ impl Check<'_> {
         Ok(())
     }
 
-    fn compare(&mut self, executor: &Processes, cases: &[Case]) -> Result<()> {
+    fn compare(&mut self, executor: &Processes, cases: &[SuiteCase]) -> Result<()> {
         let comparison = Comparison {
             old: &executor.old(self.args.against.as_deref()),
             new: executor,

@@ -17,7 +17,7 @@ use crate::measure::{self, Processes, Session};
 use crate::record::{Folder, Rows, Sample, Status};
 use crate::registry::Registry;
 use crate::report;
-use crate::suite::{self, Case, Overrides, Suite};
+use crate::suite::{self, Overrides, Suite, SuiteCase};
 use crate::system::interrupt;
 use crate::units::counted;
 
@@ -167,7 +167,7 @@ fn list_cases(suite: &Suite, as_json: bool) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn sample_count(cases: &[Case]) -> u64 {
+fn sample_count(cases: &[SuiteCase]) -> u64 {
     cases.iter().map(|case| u64::from(case.rounds())).sum()
 }
 

@@ -12,8 +12,8 @@ use crate::suite::{self, Overrides};
 
 struct Fake<F>(F);
 
-impl<F: Fn(&Case) -> Sample> Executor for Fake<F> {
-    fn sample(&self, case: &Case) -> Result<Sample, Interrupted> {
+impl<F: Fn(&SuiteCase) -> Sample> Executor for Fake<F> {
+    fn sample(&self, case: &SuiteCase) -> Result<Sample, Interrupted> {
         Ok(self.0(case))
     }
 }
@@ -35,8 +35,8 @@ fn ended(status: Status) -> Sample {
 /// Compares two builds on N-Queens of the given `sizes`, with a budget of 100 more pairs.
 fn compare(
     sizes: &str,
-    old: impl Fn(&Case) -> Sample,
-    new: impl Fn(&Case) -> Sample,
+    old: impl Fn(&SuiteCase) -> Sample,
+    new: impl Fn(&SuiteCase) -> Sample,
 ) -> Vec<Finding> {
     let (registry, overrides) = (Registry::builtin(), Overrides::default());
     let suite = suite::one_off("queens", sizes, Some("naive"), &registry, &overrides).unwrap();
@@ -59,7 +59,7 @@ fn verdicts(findings: &[Finding]) -> Vec<Verdict> {
 #[test]
 fn clear_cases_stop_early_and_leave_the_budget_to_the_unclear_one() {
     let flip = Cell::new(false);
-    let new = |case: &Case| match case.instance.label.as_str() {
+    let new = |case: &SuiteCase| match case.instance.label.as_str() {
         "4" => took(1.04),
         "5" => took(1.06),
         _ => took(if flip.replace(!flip.get()) { 0.8 } else { 1.3 }),
@@ -110,7 +110,7 @@ fn a_case_that_one_side_cannot_time_gets_its_own_verdict() {
 
 #[test]
 fn a_faster_build_with_a_wrong_answer_fails() {
-    let wrong = |_: &Case| Sample {
+    let wrong = |_: &SuiteCase| Sample {
         answer: Some(91),
         ..took(0.5)
     };

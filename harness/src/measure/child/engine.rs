@@ -9,7 +9,7 @@ use super::timing::Times;
 use crate::measure::protocol::{EngineWork, Fault, Pass, Reply};
 use crate::record::{Status, Timing};
 use crate::registry::Registry;
-use crate::registry::{Finding, Trial};
+use crate::registry::{Solved, Trial};
 use crate::system;
 
 /// A search this long gains nothing from a warm-up.
@@ -67,15 +67,15 @@ fn timed(
     new_pass: &dyn Fn(Duration),
 ) -> Result<Reply, Fault> {
     let (first, heap) = heap::counted(|| Times::of_batch(trial, 1, context));
-    let mut tally = Tally::of_first(trial, first?)?;
-    if !stands_as_timing(&tally.times, &heap) {
-        (tally.times, tally.nodes) = (Times::default(), 0);
+    let mut repetitions = Repetitions::of_first(trial, first?)?;
+    if !stands_as_timing(&repetitions.times, &heap) {
+        (repetitions.times, repetitions.nodes) = (Times::default(), 0);
     }
     new_pass(SETUP_ALLOWANCE * min_time);
-    tally.repeat(trial, min_time, context)?;
+    repetitions.repeat(trial, min_time, context)?;
     Ok(Reply {
         peak_heap_bytes: heap.peak,
-        ..tally.into_reply()
+        ..repetitions.into_reply()
     })
 }
 
@@ -86,10 +86,10 @@ fn brief(
     new_pass: &dyn Fn(Duration),
 ) -> Result<Reply, Fault> {
     let first = Times::of_batch(trial, 1, context)?;
-    let mut tally = Tally::of_first(trial, first)?;
+    let mut repetitions = Repetitions::of_first(trial, first)?;
     new_pass(SETUP_ALLOWANCE * min_time);
-    tally.repeat(trial, min_time, context)?;
-    Ok(tally.into_reply())
+    repetitions.repeat(trial, min_time, context)?;
+    Ok(repetitions.into_reply())
 }
 
 /// Whether the first search was long, and counting its heap took under a thousandth of it.
@@ -99,14 +99,14 @@ fn stands_as_timing(first: &Times, heap: &HeapUse) -> bool {
 }
 
 /// What the first search found, and the totals over the timed ones.
-struct Tally {
-    first: Finding,
+struct Repetitions {
+    first: Solved,
     peak_rss_bytes: Option<u64>,
     times: Times,
     nodes: u128,
 }
 
-impl Tally {
+impl Repetitions {
     fn of_first(trial: &mut dyn Trial, times: Times) -> Result<Self, Fault> {
         // Read now, before the witness check and any batch of jobs can add to it.
         let peak_rss_bytes = system::peak_rss();
@@ -203,7 +203,7 @@ fn reused(trial: &mut dyn Trial, other: &mut dyn Trial, context: &Context) -> Re
 }
 
 /// The finding of a batch of one, if its witness holds.
-fn checked(trial: &mut dyn Trial) -> Result<Finding, Fault> {
+fn checked(trial: &mut dyn Trial) -> Result<Solved, Fault> {
     let verdict = match trial.description().exact {
         true => trial.check_witness(),
         false => Ok(()),
@@ -215,7 +215,7 @@ fn checked(trial: &mut dyn Trial) -> Result<Finding, Fault> {
         .map_err(|cause| Fault::new(Status::Wrong, format!("answered {answer}, but {cause}")))
 }
 
-fn same_answer(trial: &dyn Trial, first: &Finding, again: &Finding) -> Result<(), Fault> {
+fn same_answer(trial: &dyn Trial, first: &Solved, again: &Solved) -> Result<(), Fault> {
     let (before, after) = (first.answer, again.answer);
     if before == after || !trial.description().exact {
         return Ok(());

@@ -4,7 +4,8 @@ use crate::gate::{Finding, Verdict};
 use crate::record::RunInfo;
 use crate::report::document::Align::Left;
 use crate::report::document::Table;
-use crate::summary::{Benchmark, build_facts, machine_facts};
+use crate::report::facts::{build_facts, machine_facts};
+use crate::summary::Benchmark;
 
 /// `None` if the run does not describe its engines.
 pub(in crate::report) fn engines(benchmark: &Benchmark) -> Option<Table> {

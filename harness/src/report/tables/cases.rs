@@ -1,11 +1,12 @@
 //! Every case of a benchmark, ranked within its instance.
 
-use super::cells::{figure, split};
+use super::cells::{figure, rank_key, split};
 use crate::record::Timing;
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::{Table, at_most};
-use crate::summary::{Benchmark, CaseSummary, outcome};
+use crate::summary::{Benchmark, CaseSummary};
 use crate::units::{Unit, grouped};
+use crate::wording::outcome;
 
 pub(in crate::report) fn cases(benchmark: &Benchmark) -> Table {
     let columns = [
@@ -27,15 +28,18 @@ pub(in crate::report) fn cases(benchmark: &Benchmark) -> Table {
         let mut ranked: Vec<&CaseSummary> = cases.iter().collect();
         let seconds =
             |case: &CaseSummary| case.seconds.map_or(f64::INFINITY, |seconds| seconds.value);
-        ranked.sort_by(|a, b| seconds(a).total_cmp(&seconds(b)));
+        let place = |case: &CaseSummary| case.rank.map_or(u32::MAX, |rank| rank.place);
+        ranked.sort_by(|a, b| (place(a).cmp(&place(b))).then(seconds(a).total_cmp(&seconds(b))));
         ranked.into_iter().map(|case| row(benchmark, case))
     });
-    let caption = format!(
-        "{}: time, and speed against {}",
-        benchmark.info.name,
-        benchmark.name(benchmark.baseline)
-    );
+    let mut caption = format!("{}: time", benchmark.info.name);
+    if benchmark.has_baseline() {
+        caption += &format!(", and speed against {}", benchmark.name(benchmark.baseline));
+    }
     Table::new("cases", caption, columns, rows)
+        .with_notes(rank_key(
+            benchmark.cases.iter().filter_map(|case| case.rank),
+        ))
         .with_notes(key(benchmark))
         .with_notes(failures(benchmark))
 }
@@ -73,8 +77,10 @@ fn notes(benchmark: &Benchmark, case: &CaseSummary) -> String {
         Some(error) => format!("inexact, error {error:+}"),
         None => "inexact, error unknown".to_owned(),
     });
-    process
+    let wrong = case.disqualified.then(|| "wrong elsewhere".to_owned());
+    wrong
         .into_iter()
+        .chain(process)
         .chain(inexact)
         .collect::<Vec<_>>()
         .join("; ")
@@ -96,10 +102,6 @@ fn key(benchmark: &Benchmark) -> Vec<String> {
         others.join(", ")
     );
     let notes = [
-        (
-            any(|case| case.rank.is_some_and(|rank| rank.tied)),
-            "= marks ranks that are tied: the times cannot be told apart.",
-        ),
         (
             any(|case| !case.nodes_repeat()),
             "~ marks the median of a node count that varies.",

@@ -1,6 +1,7 @@
 //! Figures as the text of a cell.
 
-use crate::stats::Estimate;
+use crate::stats::{Estimate, TIE_MARGIN};
+use crate::summary::{Rank, Sharing};
 use crate::units::Unit;
 
 /// A cell with a figure and its interval, or an empty one.
@@ -19,4 +20,18 @@ pub(super) fn split(unit: Unit, estimate: Option<Estimate>) -> [String; 2] {
 
 pub(super) fn figure(unit: Unit, value: Option<f64>) -> String {
     value.map(|value| unit.show(value)).unwrap_or_default()
+}
+
+/// Explains the marks that these ranks have.
+pub(super) fn rank_key(ranks: impl Iterator<Item = Rank> + Clone) -> Vec<String> {
+    let has = |sharing| ranks.clone().any(|rank| rank.sharing == sharing);
+    let margin = Unit::Share.show(TIE_MARGIN);
+    let tied =
+        format!("= marks a tie: the speeds are within {margin}, and neither is clearly ahead.");
+    let undecided = "? marks a rank that is undecided: the figures are too few or too scattered.";
+    let notes = [
+        has(Sharing::Tied).then_some(tied),
+        has(Sharing::Undecided).then(|| undecided.to_owned()),
+    ];
+    notes.into_iter().flatten().collect()
 }

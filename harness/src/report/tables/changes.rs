@@ -1,14 +1,13 @@
 //! Before and after.
 
-use std::cmp::Ordering;
-
 use super::cells::{estimate, split};
 use crate::record::Timing;
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::Table;
-use crate::stats::Estimate;
-use crate::summary::{CaseSummary, Pair, Shared, Verdict, outcome};
+use crate::stats::Relation;
+use crate::summary::{CaseSummary, HeadToHead, Pair, Shared};
 use crate::units::Unit;
+use crate::wording::outcome;
 
 /// A row for each case that both runs have.
 pub(in crate::report) fn changed_cases(shared: &Shared) -> Table {
@@ -64,7 +63,8 @@ fn remarks(pair: &Pair) -> String {
     let cases = [pair.before, pair.after];
     let both_finished = cases.iter().all(|case| case.is_ok());
     let remarks = [
-        pair.speed().map(change),
+        pair.relation().map(change),
+        (both_finished && pair.speed().is_none()).then_some("wrong elsewhere"),
         (pair.before.is_ok() && !pair.after.is_ok()).then_some("now fails"),
         (!pair.before.is_ok() && pair.after.is_ok()).then_some("now finishes"),
         (both_finished && pair.before.answer != pair.after.answer).then_some("another answer"),
@@ -76,12 +76,12 @@ fn remarks(pair: &Pair) -> String {
     remarks.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }
 
-fn change(speed: Estimate) -> &'static str {
-    match speed.against_one() {
-        _ if speed.interval.is_none() => "too few samples",
-        Ordering::Greater => "faster",
-        Ordering::Less => "slower",
-        Ordering::Equal => "tied",
+fn change(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Faster => "faster",
+        Relation::Slower => "slower",
+        Relation::Tied => "tied",
+        Relation::Undecided => "undecided",
     }
 }
 
@@ -103,7 +103,7 @@ pub(in crate::report) fn changed_engines(shared: &Shared) -> Option<Table> {
         ("Change", Left),
     ];
     let rows = entrants.iter().filter_map(|(entrant, pairs)| {
-        let verdict = Verdict::of_pairs(pairs)?;
+        let verdict = HeadToHead::of_pairs(pairs)?;
         let [speed, bounds] = split(Unit::Ratio, Some(verdict.speed));
         Some([
             shared.after.engine(*entrant).name.clone(),
@@ -114,7 +114,7 @@ pub(in crate::report) fn changed_engines(shared: &Shared) -> Option<Table> {
             estimate(Unit::Ratio, verdict.nodes),
             verdict.better.to_string(),
             verdict.worse.to_string(),
-            change(verdict.speed).to_owned(),
+            change(verdict.relation()).to_owned(),
         ])
     });
     let caption = format!(

@@ -10,5 +10,5 @@ mod scaling;
 pub(super) use about::{engines, machine, targets};
 pub(super) use cases::{cases, failures};
 pub(super) use changes::{changed_cases, changed_engines};
-pub(super) use overall::overall;
+pub(super) use overall::{overall, standings};
 pub(super) use scaling::scaling;

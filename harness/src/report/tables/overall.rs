@@ -1,15 +1,21 @@
-//! One verdict for each engine, over all of a benchmark's instances.
+//! One row for each engine, over the instances that stand for a benchmark.
 
-use super::cells::{estimate, split};
+use super::cells::{estimate, rank_key, split};
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::Table;
 use crate::summary::{Benchmark, Entrant, Standing};
 use crate::units::Unit;
 
-/// `None` if there is nothing to sum up.
+/// The standings, where they say more than one instance's rows among the cases do.
 pub(in crate::report) fn overall(benchmark: &Benchmark) -> Option<Table> {
-    let instances = benchmark.finished_by(benchmark.baseline);
-    if instances.len() < 2 || benchmark.standings.len() < 2 {
+    standings(benchmark).filter(|_| benchmark.focus().instances.len() > 1)
+}
+
+/// `None` if there is nothing to sum up.
+pub(in crate::report) fn standings(benchmark: &Benchmark) -> Option<Table> {
+    let focus = benchmark.focus();
+    let standings = benchmark.standings(&focus);
+    if standings.len() < 2 || !benchmark.has_baseline() {
         return None;
     }
     let columns = [
@@ -23,37 +29,39 @@ pub(in crate::report) fn overall(benchmark: &Benchmark) -> Option<Table> {
         ("Worse", Right),
         ("Notes", Left),
     ];
-    let rows = benchmark.standings.iter().map(
+    let rows = standings.iter().map(
         |&Standing {
              entrant,
-             verdict,
+             result,
              rank,
          }| {
-            let [speed, bounds] = split(Unit::Ratio, verdict.map(|verdict| verdict.speed));
+            let [speed, bounds] = split(Unit::Ratio, result.map(|result| result.speed));
             [
                 rank.map_or("–".to_owned(), |rank| rank.to_string()),
                 benchmark.engine(entrant).name.clone(),
                 entrant.threads.to_string(),
                 speed,
                 bounds,
-                estimate(Unit::Ratio, verdict.and_then(|verdict| verdict.nodes)),
-                verdict
-                    .map(|verdict| verdict.better.to_string())
+                estimate(Unit::Ratio, result.and_then(|result| result.nodes)),
+                result
+                    .map(|result| result.better.to_string())
                     .unwrap_or_default(),
-                verdict
-                    .map(|verdict| verdict.worse.to_string())
+                result
+                    .map(|result| result.worse.to_string())
                     .unwrap_or_default(),
-                notes(benchmark, entrant, &instances),
+                notes(benchmark, entrant, &focus.instances),
             ]
         },
     );
     let caption = format!(
-        "{}: geometric mean of {} instances, against {}",
+        "{}: {}, against {}",
         benchmark.info.name,
-        instances.len(),
-        benchmark.name(benchmark.baseline)
+        benchmark.caption(&focus),
+        benchmark.name(focus.reference)
     );
-    Some(Table::new("overall", caption, columns, rows))
+    let table = Table::new("overall", caption, columns, rows);
+    let key = rank_key(standings.iter().filter_map(|standing| standing.rank));
+    Some(table.with_notes(benchmark.stand_in(&focus)).with_notes(key))
 }
 
 fn notes(benchmark: &Benchmark, entrant: Entrant, instances: &[usize]) -> String {

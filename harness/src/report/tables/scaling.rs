@@ -37,13 +37,17 @@ pub(in crate::report) fn scaling(summary: &Summary, benchmark: &Benchmark) -> Op
             estimate(Unit::Ratio, scaling.speedup),
             estimate(Unit::Ratio, scaling.over_best_serial),
             figure(Unit::Share, scaling.efficiency().map(|share| share.value)),
-            figure(Unit::Share, scaling.of_ceiling()),
+            estimate(Unit::Share, scaling.of_ceiling()),
             figure(Unit::Ratio, scaling.overhead.map(|ratio| ratio.value)),
             figure(Unit::Share, scaling.cpu_use),
             notes.join("; "),
         ])
     });
-    let caption = format!("{}: scaling ({})", benchmark.info.name, focus.caption);
+    let caption = format!(
+        "{}: scaling ({})",
+        benchmark.info.name,
+        benchmark.caption(&focus)
+    );
     let table = Table::new("scaling", caption, columns, rows).with_notes(ceiling(benchmark));
     Some(table).filter(|table| !table.rows.is_empty())
 }

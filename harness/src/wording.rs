@@ -1,7 +1,7 @@
-//! Phrases that tables and charts share.
+//! Phrases that tables and charts share. `summary` has the figures, and these are the words for them.
 
-use super::{Benchmark, Entrant, Summary};
 use crate::record::Status;
+use crate::summary::{Benchmark, Entrant, Focus, Summary};
 use crate::units::{counted, grouped};
 
 /// How a case ended, in words.
@@ -16,6 +16,54 @@ pub(crate) fn outcome(status: Status) -> &'static str {
 }
 
 impl Benchmark {
+    /// The engine's name, with its threads if it has several.
+    pub(crate) fn name(&self, entrant: Entrant) -> String {
+        let name = &self.engine(entrant).name;
+        match entrant.threads {
+            1 => name.clone(),
+            threads => format!("{name} on {}", counted(threads, "thread")),
+        }
+    }
+
+    /// What an instance's size measures.
+    pub(crate) fn size_title(&self) -> &str {
+        match self.info.size_title.as_str() {
+            "" => "size",
+            title => title,
+        }
+    }
+
+    /// What a mean on the focus covers, such as `N = 14` or `geometric mean of 19 instances`.
+    pub(crate) fn caption(&self, focus: &Focus) -> String {
+        self.describe(focus, "geometric mean of ")
+    }
+
+    /// The same for figures that are not means, such as `19 instances`.
+    pub(crate) fn scope(&self, focus: &Focus) -> String {
+        self.describe(focus, "")
+    }
+
+    fn describe(&self, focus: &Focus, how: &str) -> String {
+        let size = (focus.size).map(|size| format!("{} = {size}", self.size_title()));
+        match (size, focus.instances.as_slice()) {
+            (Some(size), [_]) => size,
+            (None, &[only]) => format!("instance {}", self.info.instances[only].label),
+            (Some(size), all) => format!("{size}, {how}{} instances", all.len()),
+            (None, all) => format!("{how}{} instances", all.len()),
+        }
+    }
+
+    /// A sentence if the baseline did not finish the focus, so that another stands in for it.
+    pub(crate) fn stand_in(&self, focus: &Focus) -> Option<String> {
+        let why = self.shortfall(self.baseline, &focus.instances);
+        let why = why.filter(|_| focus.reference != self.baseline)?;
+        Some(format!(
+            "The baseline has no figure there ({} {why}), so {} stands in.",
+            self.name(self.baseline),
+            self.name(focus.reference),
+        ))
+    }
+
     /// Why the entrant has no figure for all the `instances`, as in `timed out on 2 of 5`. A wrong
     /// answer counts wherever it was given.
     pub(crate) fn shortfall(&self, entrant: Entrant, instances: &[usize]) -> Option<String> {

@@ -1,0 +1,140 @@
+//! Reasons to distrust a run, each with what to do about it.
+
+use crate::record::Checked;
+use crate::stats::ENOUGH_SAMPLES;
+use crate::summary::{CaseSummary, Summary};
+use crate::units::{Unit, counted};
+
+/// A sentence or two for each thing that may have spoilt the figures.
+pub(crate) fn warnings(summary: &Summary) -> Vec<String> {
+    let checks = [
+        debug_build,
+        too_many_threads,
+        few_samples,
+        noise,
+        drift,
+        unfinished,
+        repeated_rounds,
+        unlisted_names,
+        lost_baseline,
+        unchecked_answers,
+    ];
+    let found = checks.into_iter().filter_map(|check| check(summary));
+    found.chain(summary.run.notes.iter().cloned()).collect()
+}
+
+fn debug_build(summary: &Summary) -> Option<String> {
+    (summary.run.build.profile == "debug").then(|| {
+            "This is a debug build, whose times say little about a release. Build with `cargo build --release` and run again.".to_owned()
+        })
+}
+
+fn too_many_threads(summary: &Summary) -> Option<String> {
+    let most = summary.cases().map(|case| case.threads).max()?;
+    summary.oversubscribes(most).then(|| {
+            format!(
+                "Some cases ran more threads than CPUs ({most} on {}), which measures the scheduler and not scaling. Use `--threads auto`, or a larger machine.",
+                summary.run.machine.usable_cpus
+            )
+        })
+}
+
+fn few_samples(summary: &Summary) -> Option<String> {
+    let consequence = match summary.finished().map(|case| case.times.len()).min()? {
+        1 => "only 1 sample, so they have no interval and their ranks may be chance".to_owned(),
+        fewest @ 2..=3 => format!(
+            "only {fewest} samples, so intervals are wide and real differences may stay undecided"
+        ),
+        _ => return None,
+    };
+    Some(format!(
+        "Some cases have {consequence}. Use `--rounds {ENOUGH_SAMPLES}` or more."
+    ))
+}
+
+fn noise(summary: &Summary) -> Option<String> {
+    let noisy: Vec<_> = summary.noisy_cases().collect();
+    let (worst, spread) = noisy.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    Some(format!(
+        "Times are noisy in {} of {}; at worst, the middle half of the samples spans {} of the median ({}). Stop other programs, or raise `--rounds`.",
+        noisy.len(),
+        counted(summary.finished().count(), "case"),
+        Unit::Share.show(*spread),
+        describe(worst),
+    ))
+}
+
+fn drift(summary: &Summary) -> Option<String> {
+    summary.drift().map(|shift| {
+            format!(
+                "Times drifted between rounds: the last took {} {} than the first. Ratios are paired by round and suffer least. Let the machine reach a steady temperature, stop other programs, and run again.",
+                Unit::Share.show((shift - 1.0).abs()),
+                if shift > 1.0 { "longer" } else { "less time" },
+            )
+        })
+}
+
+fn unfinished(summary: &Summary) -> Option<String> {
+    let short = summary.unfinished_benchmark()?;
+    Some(format!(
+        "Some cases of {} have fewer than its {}. If the run was cut short, `searchbench run --resume` completes it.",
+        short.info.name,
+        counted(short.info.rounds as usize, "round"),
+    ))
+}
+
+fn repeated_rounds(summary: &Summary) -> Option<String> {
+    Some(format!(
+        "A round appears twice for {}, and copied rows make intervals too narrow. Remove the copies, or keep each run in its own folder and name them all to `searchbench report`.",
+        describe(summary.case_with_repeated_round()?),
+    ))
+}
+
+fn unlisted_names(summary: &Summary) -> Option<String> {
+    let (column, name) = summary.unlisted.first()?;
+    Some(format!(
+        "The samples have the {column} `{name}`, which run.json does not list. If a spreadsheet changed the name, restore it and keep that column as text.",
+    ))
+}
+
+fn lost_baseline(summary: &Summary) -> Option<String> {
+    summary.benchmarks.iter().find_map(|benchmark| {
+        let wanted = &benchmark.info.relative_to;
+        let used = &benchmark.engine(benchmark.baseline).name;
+        let own = benchmark.cases.iter().find(|case| *case.engine == **wanted)?;
+        let why = match own.disqualified {
+            true => "gave a wrong answer",
+            false => "finished nothing",
+        };
+        (wanted != used && benchmark.has_baseline()).then(|| {
+            format!(
+                "The baseline of {}, {wanted}, {why}, so ratios are against {used}. `--relative-to` names another.",
+                benchmark.info.name
+            )
+        })
+    })
+}
+
+fn unchecked_answers(summary: &Summary) -> Option<String> {
+    let unchecked = || {
+        summary
+            .finished()
+            .filter(|case| case.checked == Checked::None && case.answer.is_some())
+    };
+    let first = unchecked().next()?;
+    Some(format!(
+        "Nothing confirms the answer of {}, such as {}. Add a second exact engine that finishes the same instances.",
+        counted(unchecked().count(), "case"),
+        describe(first),
+    ))
+}
+
+fn describe(case: &CaseSummary) -> String {
+    format!(
+        "{} {}, {} on {}",
+        case.benchmark,
+        case.instance,
+        case.engine,
+        counted(case.threads, "thread")
+    )
+}
