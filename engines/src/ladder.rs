@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{
-    Cancelled, Context, Description, Engine, Outcome, Parameters, Problem, Refusal, unknown_word,
-};
+use crate::{Context, Description, Engine, Job, Parameters, Problem, Refusal, unknown_word};
 
 /// The engines of one problem, from the plainest up.
 pub struct Ladder<P: Problem> {
@@ -30,6 +28,14 @@ impl<P: Problem> Ladder<P> {
         );
         self.rungs.push(Arc::new(engine));
         self
+    }
+
+    /// Adds several engines on top, such as the four of a [`tree`](crate::tree).
+    ///
+    /// # Panics
+    /// As for [`with`](Self::with).
+    pub fn with_all<E: Engine<P>>(self, engines: impl IntoIterator<Item = E>) -> Self {
+        engines.into_iter().fold(self, Self::with)
     }
 
     /// Describes each engine, from the plainest up.
@@ -109,31 +115,13 @@ impl<P: Problem> Selected<P> {
     /// The engine's refusal, under its name.
     pub fn prepare(&self, instance: &P::Instance, context: &Context) -> Result<Job<P>, Refusal> {
         Arc::clone(&self.rung)
-            .job(instance, &self.parameters, context)
+            .job(
+                self.description.parallel,
+                instance,
+                &self.parameters,
+                context,
+            )
             .map_err(|refusal| Refusal::new(format!("{}: {refusal}", self.description.name)))
-    }
-}
-
-/// An engine that is ready to answer one instance. Dropping it frees what was prepared.
-pub struct Job<P: Problem> {
-    solve: Box<Solve<P>>,
-    spent: bool,
-}
-
-type Solve<P> = dyn FnMut(&Context) -> Result<Outcome<<P as Problem>::Witness>, Cancelled> + Send;
-
-impl<P: Problem> Job<P> {
-    /// Runs the timed phase.
-    ///
-    /// # Errors
-    /// The context was cancelled.
-    ///
-    /// # Panics
-    /// If called twice: the second call would time a warm table.
-    pub fn solve(&mut self, context: &Context) -> Result<Outcome<P::Witness>, Cancelled> {
-        assert!(!self.spent, "a job is solved once; prepare it afresh");
-        self.spent = true;
-        (self.solve)(context)
     }
 }
 
@@ -143,6 +131,7 @@ trait Rung<P: Problem>: Send + Sync {
 
     fn job(
         self: Arc<Self>,
+        is_parallel: bool,
         instance: &P::Instance,
         parameters: &Parameters,
         context: &Context,
@@ -156,14 +145,14 @@ impl<P: Problem, E: Engine<P>> Rung<P> for E {
 
     fn job(
         self: Arc<Self>,
+        is_parallel: bool,
         instance: &P::Instance,
         parameters: &Parameters,
         context: &Context,
     ) -> Result<Job<P>, Refusal> {
         let mut prepared = self.prepare(instance, parameters, context)?;
-        Ok(Job {
-            solve: Box::new(move |context| self.solve(&mut prepared, context)),
-            spent: false,
-        })
+        Ok(Job::new(is_parallel, move |context| {
+            self.solve(&mut prepared, context)
+        }))
     }
 }

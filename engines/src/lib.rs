@@ -1,25 +1,35 @@
 #![doc = include_str!("../README.md")]
 
+mod cancel;
 mod context;
 pub mod cpu;
 mod engine;
+mod job;
 mod ladder;
 mod ledger;
 pub mod othello;
 mod outcome;
+pub mod parallel;
 mod parameters;
 mod problem;
+mod progress;
 pub mod queens;
+mod simulation;
 mod spelling;
-mod tasks;
 mod trace;
+pub mod tree;
 
-pub use context::{Cancel, Cancelled, Context, MAX_THREADS, Progress};
+pub use cancel::{Cancel, Cancelled};
+pub use context::{Context, MAX_THREADS};
 pub use engine::{Description, Engine};
-pub use ladder::{Job, Ladder, Selected};
+pub use job::Job;
+pub use ladder::{Ladder, Selected};
 pub use ledger::{Ledger, TASK_NUMBERING, Tally};
-pub use outcome::{Answer, Outcome, Refusal};
+pub use outcome::{Answer, Outcome, Refusal, Unsolved};
 pub use parameters::{Parameter, Parameters};
 pub use problem::{BadInstance, Case, Files, NoFiles, Problem, Spec};
+pub use progress::Progress;
+pub use rayon;
+pub use simulation::Schedule;
 pub use spelling::unknown_word;
 pub use trace::{Span, Trace};

@@ -1,6 +1,8 @@
-//! What comes of asking an engine: an outcome, or a refusal.
+//! What comes of asking an engine: an outcome, a refusal, or a search that ends unsolved.
 
 use std::collections::BTreeMap;
+
+use crate::Schedule;
 
 /// What engines must agree on: a count or a score. Wide enough that no count overflows.
 pub type Answer = i128;
@@ -17,6 +19,8 @@ pub struct Outcome<W> {
     pub witness: W,
     /// Any counters of the engine's own.
     pub counters: BTreeMap<&'static str, u64>,
+    /// How the work fell on simulated workers. [`Job`](crate::Job) fills it in.
+    pub schedule: Option<Schedule>,
 }
 
 impl<W> Outcome<W> {
@@ -27,6 +31,7 @@ impl<W> Outcome<W> {
             nodes,
             witness,
             counters: BTreeMap::new(),
+            schedule: None,
         }
     }
 
@@ -34,6 +39,17 @@ impl<W> Outcome<W> {
     pub fn counter(mut self, name: &'static str, value: u64) -> Self {
         self.counters.insert(name, value);
         self
+    }
+
+    /// The same outcome with another form of its witness.
+    pub fn map_witness<V>(self, convert: impl FnOnce(W) -> V) -> Outcome<V> {
+        Outcome {
+            answer: self.answer,
+            nodes: self.nodes,
+            witness: convert(self.witness),
+            counters: self.counters,
+            schedule: self.schedule,
+        }
     }
 }
 
@@ -47,4 +63,22 @@ impl Refusal {
     pub fn new(reason: impl Into<String>) -> Self {
         Self(reason.into())
     }
+}
+
+/// Why a search that was started has no outcome.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unsolved {
+    /// It was asked to stop.
+    #[error("the search was cancelled")]
+    Cancelled,
+    /// The engine gave up, through [`Context::abandon`](crate::Context::abandon).
+    #[error("{0}")]
+    Abandoned(Refusal),
+    /// The engine, or a tree that it searched, panicked with this message.
+    #[error("the search panicked: {0}")]
+    Panicked(String),
+    /// The workers are simulated, and the engine shares its work in a way of its own.
+    #[error("cannot be simulated: {0}")]
+    NotSimulated(Refusal),
 }

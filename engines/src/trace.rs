@@ -3,10 +3,13 @@
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::simulation::Simulation;
+
 /// A stretch of one worker's time.
 ///
 /// Spans may nest, and the innermost tells what the worker was doing. Outside every span, and in a
-/// span named `wait`, it was idle.
+/// span named `wait`, it was idle. In a simulation, times are on the virtual clock: a nanosecond
+/// stands for a node, and the search begins at 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Span {
@@ -43,12 +46,28 @@ impl Trace {
         std::mem::take(&mut self.spans.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub(crate) fn open(&self, activity: &'static str, task: Option<u64>) -> OpenSpan<'_> {
+    pub(crate) fn open<'a>(
+        &'a self,
+        activity: &'static str,
+        task: Option<u64>,
+        simulation: Option<&'a Simulation>,
+    ) -> OpenSpan<'a> {
         OpenSpan {
             trace: self,
+            simulation,
             activity,
             task,
-            start: self.began.elapsed(),
+            start: self.worker_and_time(simulation).1,
+        }
+    }
+
+    fn worker_and_time(&self, simulation: Option<&Simulation>) -> (usize, Duration) {
+        match simulation.map(Simulation::worker_and_time) {
+            Some((worker, nodes)) => (worker, Duration::from_nanos(nodes)),
+            None => (
+                rayon::current_thread_index().unwrap_or(0),
+                self.began.elapsed(),
+            ),
         }
     }
 }
@@ -56,6 +75,7 @@ impl Trace {
 /// A span that ends when dropped.
 pub(crate) struct OpenSpan<'a> {
     trace: &'a Trace,
+    simulation: Option<&'a Simulation>,
     activity: &'static str,
     task: Option<u64>,
     start: Duration,
@@ -63,12 +83,13 @@ pub(crate) struct OpenSpan<'a> {
 
 impl Drop for OpenSpan<'_> {
     fn drop(&mut self) {
+        let (worker, end) = self.trace.worker_and_time(self.simulation);
         let span = Span {
-            worker: rayon::current_thread_index().unwrap_or(0),
+            worker,
             activity: self.activity,
             task: self.task,
             start: self.start,
-            end: self.trace.began.elapsed(),
+            end,
         };
         let spans = self.trace.spans.lock();
         spans.unwrap_or_else(PoisonError::into_inner).push(span);

@@ -21,6 +21,8 @@ pub use cli::main;
 pub use measure::CountingAllocator;
 pub use registry::Registry;
 pub use searchbench_engines::{
-    Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Outcome,
-    Parameter, Parameters, Problem, Refusal, Spec, cpu, othello, queens,
+    Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Job, Ladder,
+    Ledger, MAX_THREADS, NoFiles, Outcome, Parameter, Parameters, Problem, Progress, Refusal,
+    Schedule, Selected, Span, Spec, Tally, Trace, Unsolved, cpu, othello, parallel, queens, rayon,
+    tree,
 };

@@ -26,6 +26,7 @@ mod seeds;
 mod simd;
 mod square;
 mod symmetric;
+mod tree;
 
 pub use boards::{Board, Boards};
 pub use fundamental::fundamental;
@@ -42,6 +43,7 @@ impl Queens {
             .with(naive::Naive)
             .with(bitboard::Bitboard)
             .with(root_split::RootSplit)
+            .with_all(tree::engines())
             .with(symmetric::Symmetric)
             .with(simd::Simd)
             .with(quadrant::Quadrant)

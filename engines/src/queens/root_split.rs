@@ -4,8 +4,9 @@ use super::attacks::Attacks;
 use super::bitboard::subtree;
 use super::instance::QueensInstance;
 use super::problem::Queens;
+use crate::parallel::tasks;
 use crate::{
-    Cancelled, Context, Description, Engine, Outcome, Parameter, Parameters, Refusal, Tally, tasks,
+    Cancelled, Context, Description, Engine, Outcome, Parameter, Parameters, Refusal, Tally,
 };
 
 const DEPTH: Parameter = Parameter::new(

@@ -11,7 +11,8 @@ use std::cmp::Ordering;
 
 use super::instance::QueensInstance;
 use super::square::Square;
-use crate::{Answer, Cancelled, Context, Tally, tasks};
+use crate::parallel::tasks;
+use crate::{Answer, Cancelled, Context, Tally};
 
 /// With up to this many queens to place, a seed takes a fraction of a second, and is one task.
 const LARGEST_UNSPLIT: u32 = 19;

@@ -48,6 +48,14 @@ impl Registry {
         self
     }
 
+    /// Adds several engines, such as the four of a [`tree`](crate::tree).
+    ///
+    /// # Panics
+    /// As for [`with`](Self::with).
+    pub fn with_all<P: Problem, E: Engine<P>>(self, engines: impl IntoIterator<Item = E>) -> Self {
+        engines.into_iter().fold(self, Self::with)
+    }
+
     /// The engines of `P`, the user's own among them.
     pub(crate) fn ladder<P: Problem>(&self) -> Result<&Ladder<P>> {
         self.problems()

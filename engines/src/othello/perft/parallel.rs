@@ -5,7 +5,8 @@ use super::lanes::Vectors;
 use super::rules::Rules;
 use super::walk::{FRINGE_PLIES, Fringe, Walk};
 use crate::othello::bitboard::{Bits, Ones};
-use crate::{Cancelled, Context, Tally, tasks};
+use crate::parallel::tasks;
+use crate::{Cancelled, Context, Tally};
 
 /// Enough for a few hundred threads to finish together.
 const ENOUGH_TASKS: usize = 4096;

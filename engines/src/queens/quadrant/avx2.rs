@@ -42,6 +42,8 @@ impl Kernel for Avx2 {
 #[target_feature(enable = "avx2,popcnt")]
 #[inline]
 fn stack(upper: &[Diagonals], lower: &[Diagonals], fixed: Diagonals, out: &mut Vec<Diagonals>) {
+    // An unused lane is told apart by a clash of all ones, which only such a word could give.
+    assert!(!lower.contains(&!0), "a quarter is on every diagonal");
     out.reserve(upper.len() * lower.len() + LANES);
     let (start, mut len) = (out.as_mut_ptr(), out.len());
     // Two vectors at a time halve the loop exits, which cannot be predicted.
@@ -57,7 +59,8 @@ fn stack(upper: &[Diagonals], lower: &[Diagonals], fixed: Diagonals, out: &mut V
                 let fits = _mm256_cmpeq_epi64(clashes, upper.zero_if_usable);
                 // For disjoint bits this is OR, but the compiler would shuffle both sides of an OR.
                 let (packed, count) = pack(_mm256_add_epi64(upper.diagonals, flipped), fits);
-                // SAFETY: `len` grows by at most one a pair, and a vector more is reserved.
+                // SAFETY: by the assertion, lanes past the end of `upper` never fit. So `len` grows
+                // by at most one for each pair of quarters, and a vector more is reserved.
                 unsafe { _mm256_storeu_si256(start.add(len).cast(), packed) };
                 len += count;
             }

@@ -44,7 +44,8 @@ use super::instance::{LARGEST_JOINED, QueensInstance};
 use super::problem::Queens;
 use super::simd;
 use crate::cpu::{Backend, PORTABLE, dispatch};
-use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally, tasks};
+use crate::parallel::tasks;
+use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
 
 pub(super) const NAME: &str = "quadrant";
 

@@ -1,4 +1,4 @@
-//! The one driver for counts that divide into independent tasks.
+//! Counts that divide into numbered, independent tasks.
 //!
 //! An engine says how many tasks it has, whatever the thread count, and how to do one. The driver
 //! adds scheduling, progress, tracing and cancellation, and through a [`Ledger`](crate::Ledger)
@@ -9,45 +9,88 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::{Cancelled, Context, Tally};
 
-/// Adds up `run` over the indices below `tasks`, on the context's threads.
+/// Adds up `run` over the indices below `tasks`, on the context's workers.
 ///
-/// Each thread makes one `W` for its scratch space, and takes tasks until none are left. A task
-/// that may take long must check for cancellation itself.
-pub(crate) fn count<W>(
+/// Each worker makes one `W` for its scratch space, and takes tasks until none are left. A task
+/// that may take long must check for cancellation itself. It must not call [`Context::spend`]:
+/// its nodes are reported when it ends.
+///
+/// # Errors
+/// The context was cancelled.
+pub fn count<W>(
     context: &Context,
     tasks: u64,
     new_worker: impl Fn() -> W + Sync,
     run: impl Fn(&mut W, u64) -> Result<Tally, Cancelled> + Sync,
 ) -> Result<Tally, Cancelled> {
-    let ledger = context.ledger();
-    let queue = Queue::new(match ledger {
-        Some(ledger) => ledger.open(tasks),
-        None => std::iter::once(0..tasks).collect(),
-    });
-    let shuffle = Shuffle::new(tasks);
-    context.progress().begin(queue.len());
-
+    let tasks = Tasks::open(context, tasks)?;
     let work = || {
         let mut worker = None;
-        let mut total = Tally::default();
-        while let Some(task) = queue.take() {
-            context.cancel().check()?;
+        tasks.sum(|task, index| {
             let worker = worker.get_or_insert_with(&new_worker);
-            let tally = context.span("task", Some(task), || run(worker, shuffle.index(task)))?;
-            if let Some(ledger) = ledger {
+            let _span = context.open_span("task", Some(task));
+            run(worker, index).inspect(|tally| context.spend(tally.nodes))
+        })
+    };
+    // Waking a worker takes longer than a tiny count does.
+    if tasks.queue.len() <= 1 {
+        return work();
+    }
+    context.broadcast(|_| work()).into_iter().sum()
+}
+
+/// As [`count`], but one task after another on the calling thread. That suits a serial engine, and
+/// one that shares each task among the workers by itself.
+///
+/// # Errors
+/// The context was cancelled.
+pub fn count_in_turn(
+    context: &Context,
+    tasks: u64,
+    mut run: impl FnMut(u64) -> Result<Tally, Cancelled>,
+) -> Result<Tally, Cancelled> {
+    Tasks::open(context, tasks)?.sum(|_, index| run(index))
+}
+
+/// The tasks that this run is to do.
+struct Tasks<'a> {
+    context: &'a Context,
+    queue: Queue,
+    shuffle: Shuffle,
+}
+
+impl<'a> Tasks<'a> {
+    fn open(context: &'a Context, tasks: u64) -> Result<Self, Cancelled> {
+        let queue = Queue::new(match context.ledger() {
+            Some(ledger) => ledger.open(tasks),
+            None => std::iter::once(0..tasks).collect(),
+        });
+        context.progress().begin(queue.len());
+        context.cancel().check()?;
+        Ok(Self {
+            context,
+            queue,
+            shuffle: Shuffle::new(tasks),
+        })
+    }
+
+    /// Takes tasks until none are left. `run` gets each one's number, and the engine's index for it.
+    fn sum(
+        &self,
+        mut run: impl FnMut(u64, u64) -> Result<Tally, Cancelled>,
+    ) -> Result<Tally, Cancelled> {
+        let mut total = Tally::default();
+        while let Some(task) = self.queue.take() {
+            self.context.cancel().check()?;
+            let tally = run(task, self.shuffle.index(task))?;
+            if let Some(ledger) = self.context.ledger() {
                 ledger.record(task, tally);
             }
-            context.progress().advance(1);
+            self.context.progress().advance(1);
             total += tally;
         }
         Ok(total)
-    };
-    context.cancel().check()?;
-    // Waking a worker takes longer than a tiny count does.
-    if context.threads() == 1 || queue.len() <= 1 {
-        return work();
     }
-    context.pool().broadcast(|_| work()).into_iter().sum()
 }
 
 /// Hands out the numbers in some ranges, each once.

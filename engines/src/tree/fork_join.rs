@@ -1,0 +1,168 @@
+//! `fork-join`: rayon's own recursion. Each node forks into its subtree and its later siblings.
+
+use std::cell::Cell;
+use std::ops::Add;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use rayon::FnContext;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use super::Tree;
+use super::search::{Node, Search, Step, Totals};
+use super::stack::Pending;
+use super::strategy::Effort;
+use super::walk::{serial, too_deep};
+use crate::Context;
+use crate::context::STACK_BYTES;
+
+/// Each fork nests a call, so siblings past this many go through a parallel iterator instead.
+const FORKED_SIBLINGS: usize = 128;
+
+pub(super) fn run<S: Search>(search: &S, context: &Context, top: Pending<Node<S>>) -> Effort {
+    let forker = Forker {
+        search,
+        context,
+        is_over: AtomicBool::new(false),
+        steals: AtomicU64::new(0),
+    };
+    let Pending { node, depth } = top;
+    let pool = context.pool();
+    let whole = || forker.task(|| forker.siblings(std::iter::once(node), depth, 0));
+    let totals = context.recovering(|| pool.install(whole));
+    let steals = forker.steals.into_inner();
+    Effort::new([totals], [("tasks", steals + 1), ("steals", steals)])
+}
+
+struct Forker<'a, S> {
+    search: &'a S,
+    context: &'a Context,
+    is_over: AtomicBool,
+    steals: AtomicU64,
+}
+
+impl<S: Search> Forker<'_, S> {
+    /// Searches the subtrees of `nodes`, which lie at `depth` and have `elder` siblings before them.
+    fn siblings(
+        &self,
+        mut nodes: impl Iterator<Item = Node<S>> + Send,
+        depth: usize,
+        elder: usize,
+    ) -> Totals {
+        if elder == FORKED_SIBLINGS {
+            return self.many_siblings(nodes, depth);
+        }
+        let mut totals = Totals::NONE;
+        let Some(node) = self.next_to_descend(&mut nodes, depth, &mut totals) else {
+            return totals;
+        };
+        let is_stolen = AtomicBool::new(false);
+        let ((below, _wait), beside) = rayon::join_context(
+            |_| {
+                let cancel = self.context.cancel();
+                let below = cancel.halt_on_panic(|| self.below(node, depth));
+                // From here until the thief is done, this worker is idle unless it steals in turn.
+                let wait = || self.context.open_span("wait", None);
+                (below, is_stolen.load(Relaxed).then(wait))
+            },
+            |job: FnContext| {
+                let beside = || self.siblings(nodes, depth, elder + 1);
+                if !job.migrated() {
+                    return beside();
+                }
+                is_stolen.store(true, Relaxed);
+                self.steals.fetch_add(1, Relaxed);
+                self.task(beside)
+            },
+        );
+        totals + below + beside
+    }
+
+    fn many_siblings(&self, nodes: impl Iterator<Item = Node<S>> + Send, depth: usize) -> Totals {
+        let home = rayon::current_thread_index();
+        let subtree = |node: Node<S>| {
+            let search = || self.siblings(std::iter::once(node), depth, 0);
+            if rayon::current_thread_index() == home {
+                return self.context.cancel().halt_on_panic(search);
+            }
+            self.steals.fetch_add(1, Relaxed);
+            self.task(search)
+        };
+        let nodes = nodes.take_while(|_| !self.is_over()).fuse().par_bridge();
+        nodes.map(subtree).reduce(|| Totals::NONE, Add::add)
+    }
+
+    /// Visits nodes until one is worth descending into.
+    fn next_to_descend(
+        &self,
+        nodes: &mut impl Iterator<Item = Node<S>>,
+        depth: usize,
+        totals: &mut Totals,
+    ) -> Option<Node<S>> {
+        self.search.tree().enter(
+            #[inline(always)]
+            || {
+                while !self.is_over() {
+                    let node = nodes.next()?;
+                    if depth > S::Tree::MAX_DEPTH {
+                        too_deep::<S::Tree>(self.context);
+                        break;
+                    }
+                    match self.search.visit(&node, totals) {
+                        Step::Descend => return Some(node),
+                        Step::Skip => {}
+                        Step::SkipSiblings => break,
+                        Step::Stop => self.is_over.store(true, Relaxed),
+                    }
+                }
+                None
+            },
+        )
+    }
+
+    /// Searches the children of `node`. With half of the thread's stack used, it stops forking and
+    /// goes on as `serial` does.
+    fn below(&self, node: Node<S>, depth: usize) -> Totals {
+        let children = self.search.tree().enter(
+            #[inline(always)]
+            || self.search.children(node),
+        );
+        let depth = depth + 1;
+        if stack_used() < STACK_BYTES / 2 || depth > S::Tree::MAX_DEPTH {
+            return self.siblings(children, depth, 0);
+        }
+        let subtree = |node| {
+            serial(
+                self.search,
+                self.context,
+                Pending { node, depth },
+                &self.is_over,
+            )
+        };
+        let children = children.take_while(|_| !self.is_over());
+        children.map(subtree).fold(Totals::NONE, Add::add)
+    }
+
+    /// Runs work that has just arrived on this thread.
+    fn task(&self, work: impl FnOnce() -> Totals) -> Totals {
+        let _span = self.context.open_span("search", None);
+        self.context.cancel().halt_on_panic(work)
+    }
+
+    fn is_over(&self) -> bool {
+        self.is_over.load(Relaxed) || self.context.cancel().is_raised()
+    }
+}
+
+/// How far this thread's stack has grown since its first call here. Counting levels would not do,
+/// because a worker that waits for a thief runs other jobs on top of its own.
+fn stack_used() -> usize {
+    thread_local! {
+        static SHALLOWEST: Cell<usize> = const { Cell::new(0) };
+    }
+    let marker = 0_u8;
+    let here = std::ptr::from_ref(&marker).addr();
+    // Stacks grow downward on every CPU that Rust supports.
+    let shallowest = SHALLOWEST.get().max(here);
+    SHALLOWEST.set(shallowest);
+    shallowest - here
+}

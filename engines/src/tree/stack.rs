@@ -1,0 +1,109 @@
+//! The unexplored part of one worker's tree. It lies on the heap, so no depth can overflow it.
+
+use super::Tree;
+
+/// A split makes nodes ahead of their turn until it has this many to divide. The limit keeps a
+/// thief's wait short, even under a node with millions of children.
+const MOST_PENDING: usize = 1024;
+
+/// A node that is yet to be visited.
+#[derive(Clone)]
+pub(super) struct Pending<N> {
+    pub node: N,
+    pub depth: usize,
+}
+
+impl<N> Pending<N> {
+    pub(super) fn root(tree: &impl Tree<Node = N>) -> Self {
+        let node = tree.root();
+        Self { node, depth: 0 }
+    }
+}
+
+/// Unexplored subtrees. The last is to be searched first, and the first is nearest the root.
+pub(super) type Work<N> = Vec<Pending<N>>;
+
+/// What is left to search besides the present node, which is the last that [`next`](Self::next) gave.
+pub(super) struct Stack<N, I> {
+    /// For each ancestor of the present node, the children that it has not made yet.
+    frames: Vec<I>,
+    /// The depth of the ancestor that the first frame belongs to.
+    base: usize,
+    /// What comes after the frames.
+    pending: Work<N>,
+}
+
+impl<N, I: Iterator<Item = N>> Stack<N, I> {
+    pub(super) fn new(pending: Work<N>) -> Self {
+        Self {
+            frames: Vec::new(),
+            base: 0,
+            pending,
+        }
+    }
+
+    /// The depth of the present node.
+    #[inline(always)]
+    pub(super) fn depth(&self) -> usize {
+        self.base + self.frames.len()
+    }
+
+    /// Goes down to a child of the present node, whose later `siblings` are kept.
+    #[inline(always)]
+    pub(super) fn descend(&mut self, siblings: I) {
+        self.frames.push(siblings);
+    }
+
+    /// Forgets the later siblings of the present node, unless a split has taken them already.
+    #[inline(always)]
+    pub(super) fn skip_siblings(&mut self) {
+        self.frames.pop();
+    }
+
+    /// The next node in depth-first order, passing over the subtree of the present one.
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> Option<N> {
+        while let Some(siblings) = self.frames.last_mut() {
+            if let Some(node) = siblings.next() {
+                return Some(node);
+            }
+            self.frames.pop();
+        }
+        let Pending { node, depth } = self.pending.pop()?;
+        self.base = depth;
+        Some(node)
+    }
+
+    /// Takes away every other unexplored node, beginning with the one nearest the root.
+    ///
+    /// Alternating gives each side about half at every level, whatever the shape of the tree, and
+    /// leaves both with their nodes in best-first order.
+    pub(super) fn split(&mut self) -> Option<Work<N>> {
+        self.unfold();
+        let mut is_given = false;
+        let every_other = |_: &mut Pending<N>| {
+            is_given = !is_given;
+            is_given
+        };
+        let given: Work<N> = self.pending.extract_if(.., every_other).collect();
+        (!given.is_empty()).then_some(given)
+    }
+
+    /// Turns frames into pending nodes, from the root down.
+    fn unfold(&mut self) {
+        let mut emptied = 0;
+        for siblings in &mut self.frames {
+            let (start, depth) = (self.pending.len(), self.base + emptied + 1);
+            let made = siblings.take(MOST_PENDING.saturating_sub(start));
+            self.pending
+                .extend(made.map(|node| Pending { node, depth }));
+            self.pending[start..].reverse();
+            if self.pending.len() >= MOST_PENDING {
+                break;
+            }
+            emptied += 1;
+        }
+        self.frames.drain(..emptied);
+        self.base += emptied;
+    }
+}
