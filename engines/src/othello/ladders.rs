@@ -1,6 +1,6 @@
 //! The engines of the search problems.
 
-use super::solver::Solver;
+use super::solver::SolverEngine;
 use super::{Game, Search, Solve, search};
 use crate::Ladder;
 
@@ -14,7 +14,7 @@ impl Search {
 impl Solve {
     /// The built-in engines, from `minimax` to `solver`.
     pub fn ladder() -> Ladder<Self> {
-        search::ladder().with(Solver)
+        search::ladder().with(SolverEngine)
     }
 }
 

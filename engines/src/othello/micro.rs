@@ -1,4 +1,4 @@
-//! What the micro-benchmarks need of the boards, which are private.
+//! What the micro-benchmarks need of the boards.
 //!
 //! This is not part of the supported interface.
 
@@ -41,7 +41,7 @@ impl Workload {
                 Self::new(
                     positions
                         .iter()
-                        .map(|position| FastBoard::new(kernel, position)),
+                        .filter_map(|position| FastBoard::new(kernel, position)),
                 )
             })
         };

@@ -2,10 +2,10 @@
 
 mod bitboard;
 mod board;
-mod crew;
 mod eval;
 pub mod formats;
 mod generate;
+pub mod kit;
 mod ladders;
 #[doc(hidden)]
 pub mod micro;
@@ -16,7 +16,6 @@ mod problems;
 mod search;
 mod solver;
 mod square;
-mod stop;
 mod table;
 #[cfg(test)]
 mod testing;

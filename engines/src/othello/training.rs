@@ -61,12 +61,12 @@ impl Discs {
 }
 
 /// A search under weights that are being trained.
-pub struct Coach<'a, 'b>(&'a mut solver::Coach<'b>);
+pub struct TrainingSearch<'a, 'b>(&'a mut solver::TrainingSearch<'b>);
 
-impl Coach<'_, '_> {
+impl TrainingSearch<'_, '_> {
     /// Lends `work` a search that starts with empty tables.
-    pub fn lend<R>(weights: &Weights, work: impl FnOnce(&mut Coach) -> R) -> R {
-        solver::with_coach(weights, |search| work(&mut Coach(search)))
+    pub fn lend<R>(weights: &Weights, work: impl FnOnce(&mut TrainingSearch) -> R) -> R {
+        solver::with_training_search(weights, |search| work(&mut TrainingSearch(search)))
     }
 
     /// The value in [`DISC`]s and the best square, for a mover who has one. A depth of all the empty

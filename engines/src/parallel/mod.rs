@@ -6,6 +6,11 @@
 
 mod pace;
 pub mod steal;
+mod stop;
 pub mod tasks;
+mod work;
+pub mod ybwc;
 
 pub use pace::Pace;
+pub use stop::Stop;
+pub use work::Work;

@@ -1,6 +1,10 @@
 //! Tests of the engines through their public interface.
 
 mod formats;
+mod othello_kit;
 mod perft;
 mod problems;
 mod queens;
+
+// What `crate::` names in the built-in rung that `othello_kit` compiles here.
+use searchbench_engines::{Cancelled, Description, Parameter, Parameters, Refusal, othello};

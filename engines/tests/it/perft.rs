@@ -1,9 +1,11 @@
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use searchbench_engines::othello::{Color, Perft, PerftInstance, Position};
-use searchbench_engines::{Cancel, Cancelled, Context, Outcome, Problem};
+use searchbench_engines::{Cancel, Cancelled, Context, Ledger, Outcome, Problem, Tally};
 
 const FAST: [&str; 6] = [
     "bitboard",
@@ -146,4 +148,66 @@ fn a_large_board_goes_to_the_array_engine() {
         run(default.choice(), &instance, &context).unwrap().answer,
         56
     );
+}
+
+/// One of three shards, which adds up what it hears.
+#[derive(Debug)]
+struct Third(u64, Mutex<Tally>);
+
+impl Ledger for Third {
+    fn open(&self, tasks: u64) -> Vec<Range<u64>> {
+        std::iter::once(tasks * self.0 / 3..tasks * (self.0 + 1) / 3).collect()
+    }
+
+    fn record(&self, _: u64, tally: Tally) {
+        *self.1.lock().unwrap() += tally;
+    }
+}
+
+#[test]
+fn the_leaves_and_the_nodes_of_shards_add_up_to_the_whole() {
+    let context = Context::new(2).unwrap();
+    // This game ends above the ply at which the tree is divided.
+    let wipe_out = format!("XO{} X", "-".repeat(62)).parse().unwrap();
+    let start = Position::default();
+    for (position, depth) in [
+        (start, 0),
+        (start, 2),
+        (start, 5),
+        (start, 10),
+        (wipe_out, 12),
+    ] {
+        let instance = PerftInstance::new(position, depth);
+        for engine in ["batched", "simd"] {
+            let shard = |part| {
+                let ledger = Arc::new(Third(part, Mutex::default()));
+                let found = run(engine, &instance, &context.with_ledger(ledger.clone()));
+                let recorded = *ledger.1.lock().unwrap();
+                assert_eq!(found, Ok(recorded.into()));
+                recorded
+            };
+            let sum: Tally = (0..3).map(shard).sum();
+            assert_eq!(
+                run(engine, &instance, &context),
+                Ok(sum.into()),
+                "depth {depth}"
+            );
+        }
+    }
+}
+
+#[test]
+fn simulated_workers_share_the_count() {
+    let instance = PerftInstance::new(Position::default(), 10);
+    let simulate = |context: Context| {
+        let engine = Perft::ladder().select("simd").unwrap();
+        engine
+            .prepare(&instance, &context)
+            .unwrap()
+            .solve(&context)
+            .unwrap()
+    };
+    let found = simulate(Context::simulated(4, Some(1)).unwrap());
+    assert_eq!(found.answer, 24_571_284);
+    assert!(found.schedule.unwrap().span < found.nodes / 3);
 }

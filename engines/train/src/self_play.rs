@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use searchbench_engines::othello::training::{Coach, DISC, Discs, Weights};
+use searchbench_engines::othello::training::{DISC, Discs, TrainingSearch, Weights};
 
 /// Games that share a search and a stream of random numbers. Results do not depend on the threads.
 const GAMES_PER_BATCH: usize = 250;
@@ -62,8 +62,8 @@ pub(crate) fn play(
     let batch = |batch: usize| {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(u64::from(stream) << 32 | batch as u64);
-        Coach::lend(weights, |coach| {
-            let games = (0..GAMES_PER_BATCH).map(|_| game(coach, purpose, &mut random));
+        TrainingSearch::lend(weights, |search| {
+            let games = (0..GAMES_PER_BATCH).map(|_| game(search, purpose, &mut random));
             games.flatten().collect::<Vec<Example>>()
         })
     };
@@ -80,7 +80,7 @@ struct Turn {
     blundered: bool,
 }
 
-fn game(coach: &mut Coach, purpose: Purpose, random: &mut ChaCha8Rng) -> Vec<Example> {
+fn game(search: &mut TrainingSearch, purpose: Purpose, random: &mut ChaCha8Rng) -> Vec<Example> {
     let longest_opening = if random.random_bool(0.15) { 40 } else { 12 };
     let opening = random.random_range(2..=longest_opening);
     let rates = [(); 2].map(|()| *BLUNDER_RATES.choose(random).expect("there are rates"));
@@ -96,7 +96,7 @@ fn game(coach: &mut Coach, purpose: Purpose, random: &mut ChaCha8Rng) -> Vec<Exa
             discs = discs.passed();
             continue;
         };
-        let (value, best) = coach.search(discs, purpose.depth(discs.empties()));
+        let (value, best) = search.search(discs, purpose.depth(discs.empties()));
         let blunders = purpose == Purpose::Training && random.random_bool(rates[turns.len() % 2]);
         let square = if turns.len() < opening || blunders {
             any_square
@@ -151,9 +151,9 @@ mod tests {
             .filter(|example| !example.discs.moves().is_empty())
             .collect();
         assert!(late.len() > 100);
-        Coach::lend(&weights, |coach| {
+        TrainingSearch::lend(&weights, |search| {
             for example in late {
-                let exact = coach.search(example.discs, 10).0 / DISC;
+                let exact = search.search(example.discs, 10).0 / DISC;
                 assert!((example.label - exact as f32).abs() < 1e-3);
             }
         });

@@ -17,7 +17,7 @@ mod tests;
 pub(crate) use stability::Borders;
 
 use super::{Position, Square};
-use crate::cpu::{Backend, Isa, PORTABLE};
+use crate::cpu::{Backend, Isa};
 use crate::{Parameters, Refusal};
 
 /// The largest board that fits in a word.
@@ -34,11 +34,11 @@ pub(crate) fn accept_bitboard(
             "bitboards stop at size {MAX_BITBOARD_SIZE}; `naive` takes size {size}"
         )));
     }
-    Ok(Backend::choose(parameters.switch(PORTABLE.name)?))
+    Backend::from_parameters(parameters)
 }
 
 /// Moves and flips on one instruction set.
-pub(crate) trait Kernel: Isa {
+pub trait Kernel: Isa {
     /// The squares of the whole 8 by 8 board that the player may play.
     fn moves(self, bits: Bits) -> u64;
 
@@ -58,7 +58,7 @@ pub(crate) trait Kernel: Isa {
 
 /// The discs of the side to move and of its opponent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bits {
+pub struct Bits {
     pub(crate) player: u64,
     pub(crate) opponent: u64,
 }

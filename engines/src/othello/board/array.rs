@@ -6,6 +6,22 @@ use crate::othello::bitboard::Bits;
 use crate::othello::{Color, MAX_SIZE, Position, Square};
 
 impl Board for Position {
+    /// Two bits a square.
+    type Key = [u64; (2 * MAX_SIZE * MAX_SIZE).div_ceil(64)];
+
+    fn key(&self) -> Self::Key {
+        let mut key = Self::Key::default();
+        for (index, square) in self.squares().enumerate() {
+            key[index / 32] |= (self.owner(square) as u64 & 3) << (index % 32 * 2);
+        }
+        key
+    }
+
+    #[inline(always)]
+    fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     #[inline]
     fn size(&self) -> usize {
         Position::size(self)
@@ -49,22 +65,6 @@ impl Board for Position {
 }
 
 impl Internals for Position {
-    /// Two bits a square.
-    type Key = [u64; (2 * MAX_SIZE * MAX_SIZE).div_ceil(64)];
-
-    fn key(&self) -> Self::Key {
-        let mut key = Self::Key::default();
-        for (index, square) in self.squares().enumerate() {
-            key[index / 32] |= (self.owner(square) as u64 & 3) << (index % 32 * 2);
-        }
-        key
-    }
-
-    #[inline(always)]
-    fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
-        work()
-    }
-
     fn corner_and_stable_leads(&self) -> (i32, i32) {
         let last = self.size() - 1;
         let corners = [(0, 0), (0, last), (last, 0), (last, last)];

@@ -7,21 +7,40 @@ use crate::othello::bitboard::{
 };
 use crate::othello::{Position, Square};
 
-/// Two words, the squares that exist, and the instruction set that works on them.
+/// A [`Board`] of up to 8 by 8 in two words, with the token `K` of the instruction set that it uses.
+///
+/// ```
+/// use searchbench_engines::cpu::{Backend, dispatch};
+/// use searchbench_engines::othello::kit::FastBoard;
+/// use searchbench_engines::othello::{Board, Position};
+///
+/// let moves = dispatch!(Backend::choose(false), |isa| {
+///     let board = FastBoard::new(isa, &Position::default()).unwrap();
+///     board.enter(#[inline(always)] || board.mobility())
+/// });
+/// assert_eq!(moves, 4);
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct FastBoard<K> {
+pub struct FastBoard<K> {
     bits: Bits,
     squares: u64,
     kernel: K,
 }
 
 impl<K: Kernel> FastBoard<K> {
-    pub(crate) fn new(kernel: K, position: &Position) -> Self {
-        Self {
+    /// The discs of `position`, or `None` if its board is larger than 8 by 8.
+    pub fn new(isa: K, position: &Position) -> Option<Self> {
+        (position.size() <= MAX_BITBOARD_SIZE).then(|| Self {
             bits: Bits::of(position),
             squares: board_mask(position.size()),
-            kernel,
-        }
+            kernel: isa,
+        })
+    }
+
+    /// The mover's discs and the opponent's. A square is bit `8 * row + column`.
+    #[inline(always)]
+    pub fn discs(&self) -> (u64, u64) {
+        (self.bits.player, self.bits.opponent)
     }
 
     #[inline(always)]
@@ -31,6 +50,18 @@ impl<K: Kernel> FastBoard<K> {
 }
 
 impl<K: Kernel> Board for FastBoard<K> {
+    type Key = [u64; 2];
+
+    #[inline(always)]
+    fn key(&self) -> Self::Key {
+        self.bits.key()
+    }
+
+    #[inline(always)]
+    fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+        self.kernel.enter(work)
+    }
+
     #[inline(always)]
     fn size(&self) -> usize {
         (self.squares as u8).trailing_ones() as usize
@@ -82,18 +113,6 @@ impl<K: Kernel> Board for FastBoard<K> {
 }
 
 impl<K: Kernel> Internals for FastBoard<K> {
-    type Key = [u64; 2];
-
-    #[inline(always)]
-    fn key(&self) -> Self::Key {
-        self.bits.key()
-    }
-
-    #[inline(always)]
-    fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
-        self.kernel.enter(work)
-    }
-
     #[inline(always)]
     fn corner_and_stable_leads(&self) -> (i32, i32) {
         let last = self.size() - 1;
@@ -120,6 +139,6 @@ impl<K: Kernel> Internals for FastBoard<K> {
 
     #[inline(always)]
     fn words(&self) -> (u64, u64) {
-        (self.bits.player, self.bits.opponent)
+        self.discs()
     }
 }

@@ -3,14 +3,25 @@
 mod array;
 mod fast;
 
-pub(crate) use fast::FastBoard;
+pub use fast::FastBoard;
 
 use super::Square;
+use super::table::Words;
 
 /// A position as a search sees it, from the side to move: the mover.
 ///
-/// Evaluations and move orderings are generic over this trait. It is sealed.
+/// Searches, evaluations and move orderings are generic over this trait. It is sealed.
 pub trait Board: sealed::Internals + Copy + Send + Sync + 'static {
+    /// The whole board in a few words, as the key of a [`Table`](super::kit::Table).
+    type Key: Words;
+
+    /// The key of this board. Boards of one size have the same key only if they are the same.
+    fn key(&self) -> Self::Key;
+
+    /// Runs `work` compiled for the board's instruction set. Put the body of each recursive function
+    /// in an `#[inline(always)]` closure and pass it here, or it will run [slowly](crate::cpu).
+    fn enter<R>(&self, work: impl FnOnce() -> R) -> R;
+
     /// The length of the board's side.
     fn size(&self) -> usize;
 
@@ -43,16 +54,8 @@ pub trait Board: sealed::Internals + Copy + Send + Sync + 'static {
 }
 
 pub(super) mod sealed {
-    /// What the built-in searches and evaluations need besides.
+    /// What the built-in evaluations need besides.
     pub trait Internals {
-        /// The whole board, as the key of a table.
-        type Key: AsRef<[u64]> + Default;
-
-        fn key(&self) -> Self::Key;
-
-        /// Runs `work` compiled for the board's instruction set.
-        fn enter<R>(&self, work: impl FnOnce() -> R) -> R;
-
         /// The mover's lead in corners, and in edge discs that run unbroken from a corner.
         fn corner_and_stable_leads(&self) -> (i32, i32);
 

@@ -5,10 +5,10 @@ pub(super) mod pattern;
 use super::{Board, Eval};
 
 /// What one disc of a finished game's score is worth beside an evaluation.
-pub(crate) const FINISHED: i32 = 1000;
+pub const FINISHED: i32 = 1000;
 
 /// Beyond every value.
-pub(crate) const INFINITY: i32 = 500_000;
+pub const INFINITY: i32 = 500_000;
 
 /// A judgement of positions in which the game goes on.
 pub trait Evaluation: Copy + Send + Sync + 'static {
@@ -36,9 +36,9 @@ fn classic<B: Board>(board: &B) -> i32 {
     20 * corners + 10 * stable + mobility + board.lead()
 }
 
-/// The value of a board at which the search stops.
+/// The value of a board at which the search stops: the evaluation, unless the game is over.
 #[inline(always)]
-pub(crate) fn leaf_value<B: Board>(board: &B, evaluation: &impl Evaluation) -> i32 {
+pub fn leaf_value<B: Board>(board: &B, evaluation: &impl Evaluation) -> i32 {
     if board.can_move() || board.passed().can_move() {
         evaluation.value(board).clamp(1 - INFINITY, INFINITY - 1)
     } else {
@@ -46,9 +46,10 @@ pub(crate) fn leaf_value<B: Board>(board: &B, evaluation: &impl Evaluation) -> i
     }
 }
 
-/// The value of a board on which neither side can move.
+/// The value of a board on which neither side can move: [`FINISHED`] times the score, in which the
+/// empty squares go to the winner.
 #[inline(always)]
-pub(crate) fn finished_value<B: Board>(board: &B) -> i32 {
+pub fn finished_value<B: Board>(board: &B) -> i32 {
     let lead = board.lead();
     FINISHED * (lead + lead.signum() * board.empties() as i32)
 }

@@ -30,7 +30,7 @@ impl Tree {
             // No line is longer than a pass and a move for each empty square.
             depth: instance.depth.min(2 * instance.position.empties()),
             board: board_mask(size),
-            backend: Backend::choose(parameters.switch(PORTABLE.name)?),
+            backend: Backend::from_parameters(parameters)?,
         })
     }
 

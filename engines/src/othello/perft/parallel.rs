@@ -19,8 +19,9 @@ pub(super) fn count<V: Vectors, F: Fringe<V>>(
     tree: &Tree,
     context: &Context,
 ) -> Result<Tally, Cancelled> {
+    // Even a tree that is too small to divide is a task, so that only one shard counts it.
     if tree.depth <= FRINGE_PLIES {
-        return tree.count(context.cancel());
+        return tasks::count_in_turn(context, 1, |_| tree.count(context.cancel()));
     }
     let rules = Rules {
         isa,
@@ -34,12 +35,19 @@ pub(super) fn count<V: Vectors, F: Fringe<V>>(
     while level.roots.len() < ENOUGH_TASKS && level.leaves_under_a_child(rules) >= SMALLEST_TASK {
         level.descend(rules);
     }
+    if level.roots.is_empty() {
+        return tasks::count_in_turn(context, 1, |_| Ok(level.above));
+    }
     let new_walk = || Walk::<V, F>::new(rules, level.depth);
-    let mut tally = tasks::count(context, level.roots.len() as u64, new_walk, |walk, task| {
-        walk.count(level.roots[task as usize], context.cancel())
-    })?;
-    tally += level.above;
-    Ok(tally)
+    tasks::count(context, level.roots.len() as u64, new_walk, |walk, task| {
+        let below = walk.count(level.roots[task as usize], context.cancel())?;
+        // The top of the tree belongs to one task, so that shards add up to the whole.
+        Ok(if task == 0 {
+            below + level.above
+        } else {
+            below
+        })
+    })
 }
 
 /// The positions at one ply.

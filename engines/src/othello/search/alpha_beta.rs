@@ -2,11 +2,18 @@
 
 use crate::Cancelled;
 use crate::othello::eval::{INFINITY, finished_value, leaf_value};
-use crate::othello::stop::Stop;
 use crate::othello::{Board, Evaluation, Move};
+use crate::parallel::Stop;
 
 /// Shallower nodes finish within microseconds, so they do not look at the stop flag.
 const MIN_STOPPABLE_DEPTH: u32 = 3;
+
+/// Whether the textbook search is the fastest from here: ordering and hashing would cost more than
+/// they save. Near the end of the game there are fewer moves, so that holds for longer.
+#[inline(always)]
+pub(super) fn is_near_leaves(board: &impl Board, depth: u32) -> bool {
+    depth <= 1 || board.empties() <= 5
+}
 
 /// Keeps the best line from each ply, or does not bother.
 pub(super) trait Lines {
@@ -54,6 +61,15 @@ pub(super) struct AlphaBeta<E, L, const PRUNE: bool> {
 }
 
 impl<E: Evaluation, L: Lines, const PRUNE: bool> AlphaBeta<E, L, PRUNE> {
+    pub(super) fn new(evaluation: E, lines: L, stop: &Stop) -> Self {
+        Self {
+            evaluation,
+            lines,
+            stop: stop.clone(),
+            nodes: 0,
+        }
+    }
+
     #[inline(always)]
     pub(super) fn value<B: Board>(
         &mut self,

@@ -1,23 +1,26 @@
 //! Iterative deepening, and the moves that go with the value.
 
-use super::pvs::Pvs;
+use super::Window;
 use super::question::{Request, Wanted};
-use crate::othello::crew::Best;
 use crate::othello::eval::INFINITY;
-use crate::othello::{Board, Evaluation, Line, Move, MoveOrdering, Square};
+use crate::othello::{Board, Line, Move, Square};
+use crate::parallel::ybwc::Best;
+use crate::parallel::{Stop, Work};
 use crate::{Cancelled, Progress};
 
 /// A finished iteration.
-pub(super) struct Iteration {
+pub struct Iteration {
     pub(super) value: i32,
     pub(super) line: Line,
 }
 
 /// The depths to search in turn. Each orders the moves of the next, through the table.
-fn depths(request: &Request) -> impl Iterator<Item = u32> {
+fn depths(request: &Request, warms_up: bool) -> impl Iterator<Item = u32> {
     let reach = request.reach();
     let warm_ups = if request.time.is_some() {
         (1..reach).step_by(1)
+    } else if !warms_up {
+        (reach..reach).step_by(1)
     } else if reach == request.position.empties() {
         // Just short of the end of the game, an iteration costs more than the last one, and saves less.
         (1..reach / 2 + 1).step_by(1)
@@ -28,20 +31,34 @@ fn depths(request: &Request) -> impl Iterator<Item = u32> {
     warm_ups.chain([reach])
 }
 
-impl<B: Board, E: Evaluation, O: MoveOrdering> Pvs<'_, B, E, O> {
+/// One worker's search to a fixed depth, and the deepening that is built on it.
+pub(super) trait Deepen<B: Board> {
+    /// The fail-soft value of `board` and a move that reaches it. The mover must have a square to
+    /// play, and `depth` must be from 1 to the number of empty squares.
+    fn root(&mut self, board: &B, depth: u32, window: Window) -> Result<Best<Square>, Cancelled>;
+
+    /// The fail-soft value of any `board`, at a `depth` of at most its empty squares.
+    fn value(&mut self, board: &B, depth: u32, window: Window) -> Result<i32, Cancelled>;
+
+    /// Whether shallower searches come first even without a time limit.
+    fn warms_up(&self) -> bool {
+        true
+    }
+
+    /// Whether a table remembers the principal variation. If not, the line is only the best move,
+    /// since finding the rest would take another search.
+    fn remembers(&self) -> bool {
+        true
+    }
+
     /// The deepest iteration that finishes before the search is stopped. The first always does.
-    pub(super) fn deepen(
-        &mut self,
-        board: &B,
-        request: &Request,
-        progress: &Progress,
-    ) -> Option<Iteration> {
+    fn deepen(&mut self, board: &B, request: &Request, progress: &Progress) -> Option<Iteration> {
         if request.reach() == 0 || request.position.is_over() {
             let value = self.value(board, 0, request.window()).ok()?;
             let line = Line::new(Vec::new(), request.depth);
             return Some(Iteration { value, line });
         }
-        let finished = depths(request).map_while(|depth| {
+        let finished = depths(request, self.warms_up()).map_while(|depth| {
             progress.set_status(format!("depth {depth}"));
             self.iterate(board, depth, request).ok()
         });
@@ -67,7 +84,8 @@ impl<B: Board, E: Evaluation, O: MoveOrdering> Pvs<'_, B, E, O> {
             best.played = self.first_best(&mover, depth, best)?;
         }
         pv.push(Move::Place(best.played));
-        if request.wanted == Wanted::Line && (is_last || request.time.is_some()) {
+        if request.wanted == Wanted::Line && self.remembers() && (is_last || request.time.is_some())
+        {
             // Time that runs out here leaves a shorter line, which is still true.
             let _ = self.extend(&mut pv, mover.after(best.played), depth - 1, -best.value);
         }
@@ -128,4 +146,22 @@ fn skip_pass<B: Board>(board: &B, pv: &mut Vec<Move>) -> (B, i32) {
     }
     pv.push(Move::Pass);
     (board.passed(), -1)
+}
+
+/// Runs `deepen` on every worker, stops all when one ends, and takes the deepest result.
+pub(super) fn race(
+    stop: &Stop,
+    deepen: impl Fn(usize) -> (Option<Iteration>, Work) + Sync,
+) -> (Option<Iteration>, Work) {
+    let results = stop.context().broadcast(|worker| {
+        let result = deepen(worker);
+        stop.raise();
+        result
+    });
+    let (iterations, work): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let finished = iterations.into_iter().flatten();
+    (
+        finished.max_by_key(|found| (found.line.depth, found.line.pv.len())),
+        work.into_iter().sum(),
+    )
 }

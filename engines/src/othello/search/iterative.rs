@@ -1,28 +1,24 @@
 //! The four rungs over the principal variation search, and variants of them.
 
-use super::deepening::Iteration;
-use super::entry::Entry;
+use super::bounds::Bounds;
+use super::deepening::{Deepen, Iteration, race};
+use super::prepared::{OnAnyBoard, Prepared};
 use super::pvs::{Pvs, Sharing};
-use super::question::{Found, Question, Request, accept};
-use crate::cpu::{Backend, PORTABLE, dispatch};
-use crate::othello::bitboard::{MAX_BITBOARD_SIZE, accept_bitboard};
-use crate::othello::board::FastBoard;
-use crate::othello::board::sealed::Internals;
-use crate::othello::crew::{self, Searcher, Seat};
-use crate::othello::stop::Stop;
+use super::question::{Question, Request};
+use super::settings::{SPLIT_DEPTH, SWITCHES, Settings};
+use crate::cpu::PORTABLE;
 use crate::othello::table::{TABLE, Table};
 use crate::othello::{Board, Eval, Evaluation, FewestReplies, MoveOrdering};
+use crate::parallel::{Stop, Work, ybwc};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
-
-/// Enough for 6 by 6 from the start.
-const MAX_EMPTIES: u32 = 32;
 
 /// How the threads divide the search.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Driver {
     Serial,
-    Split(Sharing),
+    RootSplit,
     LazySmp,
+    Ybwc,
 }
 
 /// The `iterative` engine with your own move ordering or evaluation, and all else equal.
@@ -89,7 +85,7 @@ impl Iterative {
                     "threads share the moves of the root",
                     "iterative",
                 ),
-                Driver::Split(Sharing::Root),
+                Driver::RootSplit,
             ),
             (
                 parallel(
@@ -104,16 +100,18 @@ impl Iterative {
                     "ybwc",
                     "threads share the younger brothers of any deep node",
                     "root-split",
-                ),
-                Driver::Split(Sharing::AnyNode),
+                )
+                .parameter(SPLIT_DEPTH),
+                Driver::Ybwc,
             ),
         ]
         .map(|(description, driver)| Self::rung(description, driver))
     }
 
     fn rung(description: Description, driver: Driver) -> Self {
+        let parameters = [TABLE, PORTABLE].into_iter().chain(SWITCHES);
         Self {
-            description: description.parameter(TABLE).parameter(PORTABLE),
+            description: parameters.fold(description, Description::parameter),
             driver,
             evaluation: Choice::OfInstance(|eval| eval),
             ordering: FewestReplies,
@@ -142,68 +140,10 @@ impl<E: Evaluation, O: MoveOrdering> Iterative<E, O> {
             ordering: self.ordering,
         }
     }
-
-    fn search<B: Board>(
-        &self,
-        board: &B,
-        request: &Request,
-        table: &Table<Entry>,
-        context: &Context,
-    ) -> Result<Found, Cancelled> {
-        let evaluation = match self.evaluation {
-            Choice::OfInstance(convert) => convert(request.eval),
-            Choice::Own(evaluation) => evaluation,
-        };
-        let (workers, sharing) = match self.driver {
-            Driver::Serial | Driver::LazySmp => (1, Sharing::Root),
-            Driver::Split(sharing) => (context.threads(), sharing),
-        };
-        let stop = Stop::new(context);
-        let searcher = |seat| Pvs::new(table, (evaluation, self.ordering), &stop, seat, sharing);
-        let deepen = |pvs: &mut Pvs<B, E, O>| pvs.deepen(board, request, context.progress());
-        let (deepest, nodes) = stop.after(request.time, || match self.driver {
-            Driver::LazySmp => race(context, &stop, |worker| {
-                let mut pvs = searcher(Seat::alone(stop.clone()));
-                pvs.rotation = worker;
-                (deepen(&mut pvs), pvs.nodes())
-            }),
-            _ => crew::run(context, workers, &stop, searcher, deepen),
-        });
-        context.cancel().check()?;
-        let Iteration { value, line } = deepest.ok_or(Cancelled)?;
-        Ok(Found { value, line, nodes })
-    }
-}
-
-/// Lazy SMP: runs `deepen` on every thread, stops all when one ends, and takes the deepest result.
-fn race(
-    context: &Context,
-    stop: &Stop,
-    deepen: impl Fn(usize) -> (Option<Iteration>, u64) + Sync,
-) -> (Option<Iteration>, u64) {
-    let results = context.pool().broadcast(|worker| {
-        let result = context.span("search", None, || deepen(worker.index()));
-        stop.raise();
-        result
-    });
-    let nodes = results.iter().map(|(_, nodes)| nodes).sum();
-    let iterations = results.into_iter().filter_map(|(iteration, _)| iteration);
-    (
-        iterations.max_by_key(|found| (found.line.depth, found.line.pv.len())),
-        nodes,
-    )
-}
-
-/// What the rungs over the principal variation search prepare.
-pub struct Prepared<I> {
-    instance: I,
-    /// `None` for a board too large for a word.
-    backend: Option<Backend>,
-    table: Table<Entry>,
 }
 
 impl<P: Question, E: Evaluation, O: MoveOrdering> Engine<P> for Iterative<E, O> {
-    type Prepared = Prepared<P::Instance>;
+    type Prepared = Prepared<P::Instance, Configured<E, O>>;
 
     fn describe(&self) -> Description {
         match self.evaluation {
@@ -218,17 +158,16 @@ impl<P: Question, E: Evaluation, O: MoveOrdering> Engine<P> for Iterative<E, O> 
         parameters: &Parameters,
         _: &Context,
     ) -> Result<Self::Prepared, Refusal> {
-        let request = accept::<P>(instance, MAX_EMPTIES)?;
-        let position = &request.position;
-        let (backend, key_words) = match position.size() {
-            ..=MAX_BITBOARD_SIZE => (Some(accept_bitboard(position, parameters)?), 2),
-            _ => (None, position.key().len()),
+        let configured = Configured {
+            driver: self.driver,
+            settings: Settings::read(parameters, self.driver == Driver::Ybwc)?,
+            evaluation: match self.evaluation {
+                Choice::OfInstance(convert) => convert(P::first_request(instance).eval),
+                Choice::Own(evaluation) => evaluation,
+            },
+            ordering: self.ordering,
         };
-        Ok(Prepared {
-            instance: instance.clone(),
-            backend,
-            table: Table::new(key_words, wanted_slots(&request), parameters)?,
-        })
+        Prepared::new::<P>(instance, parameters, configured)
     }
 
     fn solve(
@@ -236,31 +175,42 @@ impl<P: Question, E: Evaluation, O: MoveOrdering> Engine<P> for Iterative<E, O> 
         prepared: &mut Self::Prepared,
         context: &Context,
     ) -> Result<Outcome<P::Witness>, Cancelled> {
-        let Prepared {
-            instance,
-            backend,
-            table,
-        } = &*prepared;
-        P::answer(instance, &mut |request| match *backend {
-            Some(backend) => dispatch!(backend, |kernel| {
-                self.search(
-                    &FastBoard::new(kernel, &request.position),
-                    request,
-                    table,
-                    context,
-                )
-            }),
-            None => self.search(&request.position, request, table, context),
-        })
+        prepared.answer::<P>(context)
     }
 }
 
-/// About as many slots as the search will fill, so that small work does not clear a large table.
-fn wanted_slots(request: &Request) -> u64 {
-    let by_depth = 4 + 3 * request.reach() / 2;
-    let by_empties = (4 * request.position.empties() / 3).saturating_sub(5);
-    let by_time = request
-        .time
-        .map_or(u64::MAX, |time| (time.as_micros() as u64).saturating_mul(2));
-    by_time.min(1 << by_depth.min(by_empties).min(40))
+/// An [`Iterative`] with its parameters read and its evaluation chosen.
+pub struct Configured<E, O> {
+    driver: Driver,
+    settings: Settings,
+    evaluation: E,
+    ordering: O,
+}
+
+impl<E: Evaluation, O: MoveOrdering> OnAnyBoard for Configured<E, O> {
+    type Entry = Bounds;
+
+    fn search<B: Board>(
+        &self,
+        board: &B,
+        request: &Request,
+        table: &Table<B::Key, Bounds>,
+        stop: &Stop,
+    ) -> (Option<Iteration>, Work) {
+        let judges = (self.evaluation, self.ordering);
+        let deepen = |parallel, sharing| {
+            ybwc::run(
+                stop,
+                parallel,
+                |worker| Pvs::new(table, judges, (self.settings, sharing), stop, worker),
+                |pvs| pvs.deepen(board, request, stop.context().progress()),
+            )
+        };
+        match self.driver {
+            Driver::Serial => deepen(false, Sharing::Root),
+            Driver::RootSplit => deepen(true, Sharing::Root),
+            Driver::Ybwc => deepen(true, Sharing::AnyNode),
+            Driver::LazySmp => race(stop, |worker| deepen(false, Sharing::Table(worker))),
+        }
+    }
 }

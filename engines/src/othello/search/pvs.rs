@@ -2,33 +2,37 @@
 
 use std::cmp::Reverse;
 
-use super::alpha_beta::AlphaBeta;
-use super::entry::Entry;
+use super::Window;
+use super::alpha_beta::{AlphaBeta, is_near_leaves};
+use super::bounds::Bounds;
+use super::deepening::Deepen;
+use super::settings::Settings;
 use crate::Cancelled;
-use crate::othello::crew::{self, Best, Offer, Searcher, Seat};
 use crate::othello::eval::finished_value;
-use crate::othello::stop::Stop;
-use crate::othello::table::Table;
+use crate::othello::table::{Table, Words};
 use crate::othello::{Board, Evaluation, MoveOrdering, Square};
+use crate::parallel::ybwc::{self, Best, Offer, Searcher, Worker};
+use crate::parallel::{Stop, Work};
 
-/// Up to these depths the textbook search is faster: ordering and hashing cost more than they save.
-/// Near the end of the game there are fewer moves, so that holds for longer.
-const MAX_PLAIN_DEPTH: u32 = 1;
-const MAX_PLAIN_EMPTIES: u32 = 5;
-
-/// From these depths a subtree takes long enough to be worth handing to another thread.
-const MIN_SHARED_DEPTH: u32 = 4;
-const MIN_SHARED_EMPTIES: u32 = 12;
+/// With fewer empty squares a subtree is too small to be worth handing to another thread.
+const MIN_SPLIT_EMPTIES: u32 = 12;
 
 /// Under a wide window the next few brothers often raise alpha, which would waste what helpers had
-/// searched under the old one. So these wait too, while the helpers work below them.
-const PRINCIPAL_PATIENCE: usize = 2;
+/// searched under the old one. So this many wait too, while the helpers work below them.
+const PRINCIPAL_BROTHERS: usize = 2;
 
-/// Which nodes a worker offers to the rest of its crew.
+/// Nearly all cut-offs come from this many first moves.
+const EARLY_MOVES: usize = 2;
+
+/// How a worker divides the tree with the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Sharing {
+    /// It offers the moves of the root.
     Root,
+    /// It offers the younger brothers of any deep node.
     AnyNode,
+    /// It shares only the table, and takes late moves in an order that depends on this number.
+    Table(usize),
 }
 
 /// A move, ready to search.
@@ -40,78 +44,47 @@ pub(super) struct Child<B> {
     priority: i32,
 }
 
-/// One worker of the search.
-pub(super) struct Pvs<'a, B, E, O> {
-    table: &'a Table<Entry>,
+/// How well the table and the ordering work, at the nodes that use them.
+#[derive(Default)]
+struct Counters {
+    table_probes: u64,
+    table_hits: u64,
+    table_cutoffs: u64,
+    cutoffs: u64,
+    first_move_cutoffs: u64,
+}
+
+/// One worker's search.
+pub(super) struct Pvs<'a, B: Board, E, O> {
+    table: &'a Table<B::Key, Bounds>,
     ordering: O,
     plain: AlphaBeta<E, (), true>,
-    seat: Seat<Child<B>, Square>,
+    worker: Worker<Child<B>, Square>,
+    settings: Settings,
     sharing: Sharing,
-    /// How far to rotate the younger brothers, so that workers who share only a table drift apart.
-    pub(super) rotation: usize,
+    counters: Counters,
     /// Empty move lists, kept for their capacity.
     spare_lists: Vec<Vec<Child<B>>>,
 }
 
 impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
     pub(super) fn new(
-        table: &'a Table<Entry>,
+        table: &'a Table<B::Key, Bounds>,
         (evaluation, ordering): (E, O),
+        (settings, sharing): (Settings, Sharing),
         stop: &Stop,
-        seat: Seat<Child<B>, Square>,
-        sharing: Sharing,
+        worker: Worker<Child<B>, Square>,
     ) -> Self {
         Self {
             table,
             ordering,
-            plain: AlphaBeta {
-                evaluation,
-                lines: (),
-                stop: stop.clone(),
-                nodes: 0,
-            },
-            seat,
+            plain: AlphaBeta::new(evaluation, (), stop),
+            worker,
+            settings,
             sharing,
-            rotation: 0,
+            counters: Counters::default(),
             spare_lists: Vec::new(),
         }
-    }
-
-    /// The value of `board` and a move that reaches it. The mover must have a square to play, and
-    /// `depth` must be from 1 to the number of empty squares.
-    pub(super) fn root(
-        &mut self,
-        board: &B,
-        depth: u32,
-        window: (i32, i32),
-    ) -> Result<Best<Square>, Cancelled> {
-        self.plain.nodes += 1;
-        self.expand(board, depth, window, true)
-    }
-
-    /// The fail-soft value of `board`, at a `depth` of at most its empty squares.
-    #[inline(always)]
-    pub(super) fn value(
-        &mut self,
-        board: &B,
-        depth: u32,
-        (alpha, beta): (i32, i32),
-    ) -> Result<i32, Cancelled> {
-        if depth <= MAX_PLAIN_DEPTH || board.empties() <= MAX_PLAIN_EMPTIES {
-            return self.plain.value(board, 0, depth, (alpha, beta));
-        }
-        self.seat.check()?;
-        self.plain.nodes += 1;
-        if board.can_move() {
-            return Ok(self.expand(board, depth, (alpha, beta), false)?.value);
-        }
-        if !board.passed().can_move() {
-            return Ok(finished_value(board));
-        }
-        self.plain.nodes += 1;
-        Ok(-self
-            .expand(&board.passed(), depth, (-beta, -alpha), false)?
-            .value)
     }
 
     #[inline]
@@ -119,30 +92,47 @@ impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
         &mut self,
         board: &B,
         depth: u32,
-        window: (i32, i32),
+        window: Window,
         is_root: bool,
     ) -> Result<Best<Square>, Cancelled> {
         board.enter(
             #[inline(always)]
             move || {
                 let key = board.key();
-                let entry = self.table.probe(key.as_ref());
-                if let Some(known) = entry.and_then(|entry| entry.decides(depth, window)) {
-                    return Ok(known);
+                let known = self.probe(key);
+                if let Some(best) = known.and_then(|known| known.decides(depth, window)) {
+                    self.counters.table_cutoffs += 1;
+                    return Ok(best);
                 }
                 let mut children = self.spare_lists.pop().unwrap_or_default();
-                self.list_children(&mut children, board, depth, entry.map(|entry| entry.square));
+                self.list_children(&mut children, board, depth, known.map(Bounds::square));
+                if let Sharing::Table(worker @ 1..) = self.sharing {
+                    self.diverge(&mut children, board, window, worker);
+                }
                 let offer = self.offer(board, depth, window, is_root);
                 let best = self.try_children(&children, window, offer);
                 children.clear();
                 self.spare_lists.push(children);
 
                 let best = best?;
-                self.table
-                    .store(key.as_ref(), |old| Entry::merge(old, depth, window, best));
+                if self.settings.hash {
+                    self.table
+                        .store(key, |old| Bounds::merge(old, depth, window, best));
+                }
                 Ok(best)
             },
         )
+    }
+
+    #[inline(always)]
+    fn probe(&mut self, key: B::Key) -> Option<Bounds> {
+        if !self.settings.hash {
+            return None;
+        }
+        let known = self.table.probe(key);
+        self.counters.table_probes += 1;
+        self.counters.table_hits += u64::from(known.is_some());
+        known
     }
 
     #[inline(always)]
@@ -155,12 +145,13 @@ impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
     ) {
         for square in board.moves() {
             let board = board.after(square);
-            if depth > MAX_PLAIN_DEPTH + 1 {
-                self.table.prefetch(board.key().as_ref());
+            if self.settings.hash && !is_near_leaves(&board, depth - 1) {
+                self.table.prefetch(board.key());
             }
             let priority = match remembered {
                 Some(first) if first == square => i32::MAX,
-                _ => self.ordering.priority(square, &board),
+                _ if self.settings.ordering => self.ordering.priority(square, &board),
+                _ => 0,
             };
             children.push(Child {
                 board,
@@ -170,11 +161,27 @@ impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
             });
         }
         children.sort_by_key(|child| Reverse(child.priority));
-        if self.rotation > 0 && children.len() > 2 && depth >= MIN_SHARED_DEPTH {
-            let younger = &mut children[1..];
-            younger.rotate_left(
-                (self.rotation * younger.len() / 2 + self.rotation / 2) % younger.len(),
-            );
+    }
+
+    /// Reorders the late moves, so that workers who share only a table drift apart and each finds
+    /// the others' results there. The early ones stay: they give the cut-offs and raise alpha, and a
+    /// worker that tried them late would search much that is needless.
+    fn diverge(&self, children: &mut [Child<B>], board: &B, (alpha, beta): Window, worker: usize) {
+        let Some(late) = children
+            .get_mut(EARLY_MOVES..)
+            .filter(|late| late.len() > 1)
+        else {
+            return;
+        };
+        if beta - alpha > 1 || !self.is_large(board, late[0].depth + 1) {
+            return;
+        }
+        if worker % 2 == 1 {
+            late.reverse();
+        }
+        if worker > 1 {
+            let scatter = [board.key().mix(), worker as u64 / 2].mix() >> 32;
+            late.rotate_left(scatter as usize % late.len());
         }
     }
 
@@ -182,31 +189,67 @@ impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
     fn try_children(
         &mut self,
         children: &[Child<B>],
-        (alpha, beta): (i32, i32),
+        (alpha, beta): Window,
         offer: Option<Offer>,
     ) -> Result<Best<Square>, Cancelled> {
-        let eldest = self.try_child(&children[0], alpha, beta)?;
-        if eldest.value >= beta {
-            return Ok(eldest);
+        let mut best = self.try_child(&children[0], alpha, beta)?;
+        if best.value >= beta {
+            self.counters.first_move_cutoffs += 1;
+        } else {
+            best = ybwc::younger_brothers(self, &children[1..], (alpha, beta), best, offer)?;
         }
-        crew::younger_brothers(self, &children[1..], (alpha, beta), eldest, offer)
+        self.counters.cutoffs += u64::from(best.value >= beta);
+        Ok(best)
     }
 
     #[inline(always)]
-    fn offer(
-        &self,
-        board: &B,
-        depth: u32,
-        (alpha, beta): (i32, i32),
-        is_root: bool,
-    ) -> Option<Offer> {
-        let large = depth >= MIN_SHARED_DEPTH && board.empties() >= MIN_SHARED_EMPTIES;
-        let after = match self.sharing {
-            Sharing::Root if !is_root => return None,
-            Sharing::AnyNode if beta - alpha > 1 => PRINCIPAL_PATIENCE,
-            Sharing::Root | Sharing::AnyNode => 0,
+    fn offer(&self, board: &B, depth: u32, (alpha, beta): Window, is_root: bool) -> Option<Offer> {
+        let waiting = match self.sharing {
+            Sharing::Root if is_root => 0,
+            Sharing::AnyNode if beta - alpha > 1 => PRINCIPAL_BROTHERS,
+            Sharing::AnyNode => 0,
+            Sharing::Root | Sharing::Table(_) => return None,
         };
-        large.then_some(Offer { depth, after })
+        self.is_large(board, depth)
+            .then_some(Offer::new(depth).after(waiting))
+    }
+
+    #[inline(always)]
+    fn is_large(&self, board: &B, depth: u32) -> bool {
+        depth >= self.settings.split_depth && board.empties() >= MIN_SPLIT_EMPTIES
+    }
+}
+
+impl<B: Board, E: Evaluation, O: MoveOrdering> Deepen<B> for Pvs<'_, B, E, O> {
+    fn root(&mut self, board: &B, depth: u32, window: Window) -> Result<Best<Square>, Cancelled> {
+        self.plain.nodes += 1;
+        self.expand(board, depth, window, true)
+    }
+
+    #[inline(always)]
+    fn value(&mut self, board: &B, depth: u32, (alpha, beta): Window) -> Result<i32, Cancelled> {
+        if is_near_leaves(board, depth) {
+            return self.plain.value(board, 0, depth, (alpha, beta));
+        }
+        self.worker.poll(self.plain.nodes)?;
+        self.plain.nodes += 1;
+        if board.can_move() {
+            return Ok(self.expand(board, depth, (alpha, beta), false)?.value);
+        }
+        if !board.passed().can_move() {
+            return Ok(finished_value(board));
+        }
+        self.plain.nodes += 1;
+        let reply = self.expand(&board.passed(), depth, (-beta, -alpha), false)?;
+        Ok(-reply.value)
+    }
+
+    fn warms_up(&self) -> bool {
+        self.settings.deepening
+    }
+
+    fn remembers(&self) -> bool {
+        self.settings.hash
     }
 }
 
@@ -215,12 +258,22 @@ impl<B: Board, E: Evaluation, O: MoveOrdering> Searcher for Pvs<'_, B, E, O> {
     type Move = Square;
 
     #[inline(always)]
-    fn seat(&mut self) -> &mut Seat<Child<B>, Square> {
-        &mut self.seat
+    fn worker(&mut self) -> &mut Worker<Child<B>, Square> {
+        &mut self.worker
     }
 
+    #[inline(always)]
     fn nodes(&self) -> u64 {
         self.plain.nodes
+    }
+
+    fn work(&self) -> Work {
+        Work::new(self.nodes())
+            .counter("table_probes", self.counters.table_probes)
+            .counter("table_hits", self.counters.table_hits)
+            .counter("table_cutoffs", self.counters.table_cutoffs)
+            .counter("cutoffs", self.counters.cutoffs)
+            .counter("first_move_cutoffs", self.counters.first_move_cutoffs)
     }
 
     #[inline(always)]
@@ -231,9 +284,11 @@ impl<B: Board, E: Evaluation, O: MoveOrdering> Searcher for Pvs<'_, B, E, O> {
         beta: i32,
     ) -> Result<Best<Square>, Cancelled> {
         let value = -self.value(&child.board, child.depth, (-beta, -alpha))?;
-        Ok(Best {
-            value,
-            played: child.square,
-        })
+        Ok(Best::new(value, child.square))
+    }
+
+    #[inline(always)]
+    fn uses_null_windows(&self) -> bool {
+        self.settings.null_window
     }
 }

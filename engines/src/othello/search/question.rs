@@ -7,6 +7,7 @@ use crate::othello::{
     Eval, Game, GameInstance, Goal, Line, Move, Position, Search, SearchInstance, Solve,
     SolveInstance, Transcript,
 };
+use crate::parallel::Work;
 use crate::{Cancelled, Outcome, Problem, Refusal};
 
 /// One search from one root.
@@ -49,7 +50,7 @@ impl Request {
 pub struct Found {
     pub(super) value: i32,
     pub(super) line: Line,
-    pub(super) nodes: u64,
+    pub(super) work: Work,
 }
 
 /// A problem that depth-limited searches answer.
@@ -113,7 +114,7 @@ impl Question for Search {
         search: &mut dyn FnMut(&Request) -> Result<Found, Cancelled>,
     ) -> Result<Outcome<Line>, Cancelled> {
         let found = search(&Self::first_request(instance))?;
-        Ok(Outcome::new(found.value, found.nodes, found.line))
+        Ok(found.work.outcome(found.value, found.line))
     }
 }
 
@@ -140,7 +141,7 @@ impl Question for Solve {
     ) -> Result<Outcome<Line>, Cancelled> {
         let found = search(&Self::first_request(instance))?;
         let answer = instance.goal.answer(found.value / FINISHED);
-        Ok(Outcome::new(answer, found.nodes, found.line))
+        Ok(found.work.outcome(answer, found.line))
     }
 }
 
@@ -160,7 +161,7 @@ impl Question for Game {
         search: &mut dyn FnMut(&Request) -> Result<Found, Cancelled>,
     ) -> Result<Outcome<Transcript>, Cancelled> {
         let mut request = Self::first_request(instance);
-        let (mut moves, mut nodes) = (Vec::new(), 0);
+        let (mut moves, mut work) = (Vec::new(), Work::default());
         while !request.position.is_over() {
             let mut played = Move::Pass;
             if !request.position.must_pass() {
@@ -169,7 +170,7 @@ impl Question for Game {
                     .line
                     .best
                     .expect("a search of some depth finds a move");
-                nodes += found.nodes;
+                work += found.work;
             }
             request.position = request
                 .position
@@ -179,6 +180,6 @@ impl Question for Game {
         }
         let same_side = request.position.side() == instance.position.side();
         let score = request.position.final_score() * if same_side { 1 } else { -1 };
-        Ok(Outcome::new(score, nodes, Transcript::new(moves)))
+        Ok(work.outcome(score, Transcript::new(moves)))
     }
 }

@@ -4,7 +4,7 @@ use crate::othello::testing::{either, played, run};
 use crate::othello::*;
 use crate::{Cancel, Cancelled, Context};
 
-const ENGINES: [&str; 9] = [
+const ENGINES: [&str; 12] = [
     "naive",
     "bitboard",
     "bitboard:portable=on",
@@ -13,7 +13,10 @@ const ENGINES: [&str; 9] = [
     "iterative:portable=on",
     "root-split",
     "lazy-smp",
+    "abdada",
     "ybwc",
+    "iterative:hash=on,deepening=off,ordering=off",
+    "ybwc:null-window=off,split-depth=2",
 ];
 
 fn engines_for(position: Position) -> impl Iterator<Item = &'static str> {
@@ -82,6 +85,8 @@ fn searches_deep_enough_to_split_keep_the_value() {
             "iterative",
             "root-split",
             "lazy-smp",
+            "abdada",
+            "abdada:table=0",
             "ybwc",
             "ybwc:table=0",
         ]
@@ -219,4 +224,69 @@ fn an_own_evaluation_is_used_and_makes_only_depth_limited_problems_inexact() {
     let [doubled, plain] =
         ["doubled", "naive"].map(|name| run(&ladder, name, &instance, &context).answer);
     assert_eq!((doubled, plain), (6, 3));
+}
+
+#[test]
+fn each_idea_of_iterative_saves_nodes_and_without_them_all_it_is_bitboard() {
+    let (ladder, context) = (Search::ladder(), Context::new(1).unwrap());
+    let totals = |engine: &str| {
+        let search = |seed| {
+            let instance = SearchInstance::new(played(8, 44, seed), 7, Eval::Classic);
+            run(&ladder, engine, &instance, &context)
+        };
+        let found = [1, 2, 3, 4].map(search);
+        let nodes: u64 = found.iter().map(|found| found.nodes).sum();
+        (found.map(|found| found.answer), nodes)
+    };
+    let (values, fewest) = totals("iterative");
+    for idea in ["deepening", "hash", "ordering", "null-window"] {
+        let (found, nodes) = totals(&format!("iterative:{idea}=off"));
+        assert_eq!(found, values, "{idea}");
+        assert!(nodes > fewest, "{idea}: {nodes} against {fewest}");
+    }
+    let none = "iterative:deepening=off,hash=off,ordering=off,null-window=off";
+    assert_eq!(totals(none), totals("bitboard"));
+}
+
+#[test]
+fn the_counters_show_what_the_table_and_the_ordering_do() {
+    let (ladder, context) = (Search::ladder(), Context::new(1).unwrap());
+    let instance = SearchInstance::new(played(8, 44, 1), 7, Eval::Classic);
+    let [all, unsorted, unhashed] = ["iterative", "iterative:ordering=off", "iterative:hash=off"]
+        .map(|engine| run(&ladder, engine, &instance, &context).counters);
+    assert!(0 < all["table_cutoffs"] && all["table_cutoffs"] < all["table_hits"]);
+    assert!(all["table_hits"] < all["table_probes"]);
+    assert_eq!((unhashed["table_probes"], unhashed["table_hits"]), (0, 0));
+    let [sorted, unsorted] =
+        [all, unsorted].map(|of| 100 * of["first_move_cutoffs"] / of["cutoffs"]);
+    assert!(
+        unsorted < sorted && sorted < 100,
+        "{unsorted}% and {sorted}%"
+    );
+}
+
+#[test]
+fn a_thousand_interleavings_of_each_parallel_rung_keep_the_value() {
+    let (ladder, alone) = (Search::ladder(), Context::new(1).unwrap());
+    let (mut steals, mut deferrals) = (0, 0);
+    for seed in 0..1000 {
+        let instance = SearchInstance::new(played(8, 14 + seed as u32 % 8, seed), 5, Eval::Classic);
+        let value = run(&ladder, "bitboard", &instance, &alone).answer;
+        let context = Context::simulated(2 + seed as usize % 4, Some(seed)).unwrap();
+        for engine in ["lazy-smp", "abdada:split-depth=3", "ybwc:split-depth=3"] {
+            let found = run(&ladder, engine, &instance, &context);
+            assert_eq!(found.answer, value, "{engine}, seed {seed}");
+            let mut rest = instance;
+            if let Some(best) = found.witness.best {
+                rest.position = rest.position.play(best).unwrap();
+                rest.depth -= u32::from(best != Move::Pass);
+                let reached = -run(&ladder, "bitboard", &rest, &alone).answer;
+                assert_eq!(reached, value, "{engine}, seed {seed}");
+            }
+            let counted = |name| u32::from(found.counters.get(name) > Some(&0));
+            steals += counted("steals");
+            deferrals += counted("deferrals");
+        }
+    }
+    assert!(steals > 900 && deferrals > 900, "{steals} and {deferrals}");
 }

@@ -5,8 +5,8 @@ use super::question::{Found, Question, Request, Wanted, accept};
 use crate::cpu::{Backend, PORTABLE, dispatch};
 use crate::othello::bitboard::accept_bitboard;
 use crate::othello::board::FastBoard;
-use crate::othello::stop::Stop;
 use crate::othello::{Board, Line};
+use crate::parallel::{Stop, Work};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
 
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +83,8 @@ impl Textbook {
             (Self::Minimax, _) => search::<_, false>(position, request, context),
             (_, None) => search::<_, true>(position, request, context),
             (_, Some(backend)) => dispatch!(backend, |kernel| {
-                search::<_, true>(&FastBoard::new(kernel, position), request, context)
+                let board = FastBoard::new(kernel, position).expect("`prepare` checked the size");
+                search::<_, true>(&board, request, context)
             }),
         }
     }
@@ -96,12 +97,8 @@ fn search<B: Board, const PRUNE: bool>(
     context: &Context,
 ) -> Result<Found, Cancelled> {
     let stop = Stop::new(context);
-    let mut search = AlphaBeta::<_, _, PRUNE> {
-        evaluation: request.eval,
-        lines: BestLines::new(request.reach()),
-        stop: stop.clone(),
-        nodes: 0,
-    };
+    let mut search =
+        AlphaBeta::<_, _, PRUNE>::new(request.eval, BestLines::new(request.reach()), &stop);
     let depths = match request.time {
         Some(_) => request.reach().min(1)..=request.reach(),
         None => request.depth..=request.depth,
@@ -122,6 +119,6 @@ fn search<B: Board, const PRUNE: bool>(
     Ok(Found {
         value,
         line,
-        nodes: search.nodes,
+        work: Work::new(search.nodes),
     })
 }

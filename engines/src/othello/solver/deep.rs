@@ -6,16 +6,16 @@
 use arrayvec::ArrayVec;
 
 use super::entry::{CERTAIN, Effort, Entry, INFINITY, NO_SQUARE, Window};
-use super::glance::MAX_GLANCE_DEPTH;
 use super::shallow::MAX_SHALLOW_EMPTIES;
+use super::shallow_eval_search::MAX_SHALLOW_EVAL_DEPTH;
+use super::state::{Child, Solver};
 use super::techniques::Technique::{Cancel, HashCutoffs};
 use super::techniques::Techniques;
-use super::worker::{Child, Worker};
 use crate::Cancelled;
 use crate::othello::bitboard::symmetry::distinct_moves;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
-use crate::othello::crew::{self, Best, Offer, Searcher, Seat};
 use crate::othello::eval::pattern::{DISC, Features};
+use crate::parallel::ybwc::{self, Best, Offer, Searcher, Worker};
 
 /// The most empty squares that the solver takes, and so the most moves. No position of a real game
 /// has more than 33 moves, and none at all more than 34.
@@ -35,11 +35,11 @@ const EVALUATED_DEPTH_BONUS: u32 = 9;
 
 /// A brother that looks as if it will beat alpha would waste the work of helpers, so up to this many
 /// such are searched before the node is shared.
-const PATIENCE: usize = 2;
+const PROMISING_BROTHERS: usize = 2;
 
 type Children = ArrayVec<Child, { MAX_EMPTIES as usize }>;
 
-impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// The fail-soft value of any position, by whichever layer of the search suits it.
     #[inline]
     pub(super) fn value(
@@ -56,13 +56,18 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                 if to_the_end && beta - alpha == 1 && empties <= MAX_SHALLOW_EMPTIES {
                     return Ok(DISC * self.shallow(bits, alpha.div_euclid(DISC)));
                 }
-                if !to_the_end && effort.depth <= MAX_GLANCE_DEPTH {
-                    return Ok(self.glance(bits, &Features::of(bits), effort.depth, (alpha, beta)));
+                if !to_the_end && effort.depth <= MAX_SHALLOW_EVAL_DEPTH {
+                    return Ok(self.shallow_eval_search(
+                        bits,
+                        &Features::of(bits),
+                        effort.depth,
+                        (alpha, beta),
+                    ));
                 }
                 if self.uses(Cancel) {
-                    self.seat.check()?
+                    self.worker.poll(self.nodes)?
                 } else {
-                    self.seat.check_stop()?
+                    self.worker.poll_despite_cutoffs(self.nodes)?
                 }
                 self.nodes += 1;
                 if to_the_end
@@ -74,7 +79,9 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                 match self.moves(bits) {
                     0 if self.moves(bits.passed()) == 0 => Ok(DISC * bits.final_score(empties)),
                     0 => Ok(-self.value(bits.passed(), effort, (-beta, -alpha))?),
-                    moves => Ok(self.expand(bits, moves, effort, (alpha, beta), true)?.value),
+                    moves => Ok(self
+                        .expand(bits, moves, effort, (alpha, beta), false)?
+                        .value),
                 }
             },
         )
@@ -94,11 +101,12 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
             distinct_moves(bits, self.moves(bits), size),
             effort,
             window,
-            false,
+            true,
         )
     }
 
-    /// Tries each shortcut, then the moves. Only a node that needs no move `may_guess`.
+    /// Tries each shortcut, then the moves. The root must return a move, so it takes no ProbCut or
+    /// table cut-off that gives only a value.
     #[inline]
     fn expand(
         &mut self,
@@ -106,18 +114,18 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         moves: u64,
         effort: Effort,
         window: Window,
-        may_guess: bool,
+        is_root: bool,
     ) -> Result<Best<u8>, Cancelled> {
         self.kernel.enter(
             #[inline(always)]
             move || {
-                let entry = self.table.probe(&bits.key());
+                let entry = self.table.probe(bits.key());
                 if let Some(known) = entry.and_then(|entry| entry.decides(effort, window))
-                    && (may_guess || effort.caution == CERTAIN && known.value > window.0)
+                    && (!is_root || effort.selectivity == CERTAIN && known.value > window.0)
                 {
                     return Ok(known);
                 }
-                if may_guess
+                if !is_root
                     && window.1 - window.0 == 1
                     && let Some(value) = self.probcut(bits, moves, effort, window.0)?
                 {
@@ -133,7 +141,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                     None => self.try_children(bits, &mut children, entry, effort, window)?,
                 };
                 self.table
-                    .store(&bits.key(), |old| Entry::merge(old, effort, window, best));
+                    .store(bits.key(), |old| Entry::merge(old, effort, window, best));
                 Ok(best)
             },
         )
@@ -148,17 +156,17 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
             > if to_the_end {
                 MAX_SHALLOW_EMPTIES
             } else {
-                MAX_GLANCE_DEPTH
+                MAX_SHALLOW_EVAL_DEPTH
             };
-        let caution = if exact { CERTAIN } else { effort.caution };
+        let selectivity = if exact { CERTAIN } else { effort.selectivity };
         for square in Ones(moves) {
             let bits = self.after(bits, square);
             if children_are_deep {
-                self.table.prefetch(&bits.key());
+                self.table.prefetch(bits.key());
             }
             children.push(Child {
                 bits,
-                effort: Effort { depth, caution },
+                effort: Effort { depth, selectivity },
                 square: square as u8,
                 cost: 0,
                 guess: -INFINITY,
@@ -173,7 +181,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
             return None;
         }
         for child in children {
-            if let Some(entry) = self.table.probe(&child.bits.key())
+            if let Some(entry) = self.table.probe(child.bits.key())
                 && entry.serves(child.effort)
                 && -entry.upper >= beta
             {
@@ -214,7 +222,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
             self.order(bits, younger, effort, (alpha.max(eldest.value), beta))?;
         }
         let offer = self.offer(bits, younger, effort, alpha.max(eldest.value));
-        crew::younger_brothers(self, younger, (alpha, beta), eldest, offer)
+        ybwc::younger_brothers(self, younger, (alpha, beta), eldest, offer)
     }
 
     #[inline(always)]
@@ -223,19 +231,19 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         if !self.reaches_the_end(bits, effort) {
             depth += EVALUATED_DEPTH_BONUS;
         }
-        let first = younger.iter().take(PATIENCE);
+        let first = younger.iter().take(PROMISING_BROTHERS);
         let after = first.take_while(|child| child.guess > alpha).count();
-        (depth >= MIN_SHARED_DEPTH).then_some(Offer { depth, after })
+        (depth >= MIN_SHARED_DEPTH).then_some(Offer::new(depth).after(after))
     }
 }
 
-impl<K: Kernel, T: Techniques> Searcher for Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Searcher for Solver<'_, K, T> {
     type Child = Child;
     type Move = u8;
 
     #[inline(always)]
-    fn seat(&mut self) -> &mut Seat<Child, u8> {
-        &mut self.seat
+    fn worker(&mut self) -> &mut Worker<Child, u8> {
+        &mut self.worker
     }
 
     fn nodes(&self) -> u64 {

@@ -1,8 +1,8 @@
 //! What the solver's shared table remembers of a position.
 
-use crate::othello::crew::Best;
 use crate::othello::eval::pattern::DISC;
 use crate::othello::table;
+use crate::parallel::ybwc::Best;
 
 /// Beyond every value. Values are in [`DISC`]s, except near the leaves.
 pub(super) const INFINITY: i32 = 65 * DISC;
@@ -17,23 +17,26 @@ pub(super) const NO_SQUARE: u8 = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Effort {
     pub(super) depth: u32,
-    /// From 0, at which ProbCut prunes the most, to [`CERTAIN`].
-    pub(super) caution: u32,
+    /// The level of selectivity: from 0, at which ProbCut prunes the most, to [`CERTAIN`].
+    pub(super) selectivity: u32,
 }
 
-/// The caution at which nothing is pruned on a guess.
+/// The selectivity at which nothing is pruned on a guess.
 pub(super) const CERTAIN: u32 = 3;
 
 impl Effort {
     /// The cheapest search of `depth`.
     #[inline(always)]
     pub(super) fn guessing(depth: u32) -> Self {
-        Self { depth, caution: 0 }
+        Self {
+            depth,
+            selectivity: 0,
+        }
     }
 
     #[inline(always)]
     fn rank(self) -> u32 {
-        self.depth << 3 | self.caution
+        self.depth << 3 | self.selectivity
     }
 }
 
@@ -84,7 +87,7 @@ impl Entry {
     /// end of the game has the greatest depth, so an exact search believes only exact bounds.
     #[inline(always)]
     pub(super) fn serves(self, effort: Effort) -> bool {
-        self.effort.depth >= effort.depth && self.effort.caution >= effort.caution
+        self.effort.depth >= effort.depth && self.effort.selectivity >= effort.selectivity
     }
 
     /// The result of a search under the window, if the bounds already give it.
@@ -104,6 +107,8 @@ impl Entry {
 }
 
 impl table::Entry for Entry {
+    type Packed = u64;
+
     #[inline(always)]
     fn pack(self) -> u64 {
         let bound = |value: i32| u64::from(value as u16);
@@ -120,7 +125,7 @@ impl table::Entry for Entry {
         Self {
             effort: Effort {
                 depth: rank >> 3,
-                caution: rank & 7,
+                selectivity: rank & 7,
             },
             lower: i32::from((word >> 48) as i16),
             upper: i32::from((word >> 32) as i16),

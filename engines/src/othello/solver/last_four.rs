@@ -6,8 +6,8 @@
 
 use std::hint::select_unpredictable;
 
+use super::state::Solver;
 use super::techniques::Techniques;
-use super::worker::Worker;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 
 /// Below every score.
@@ -30,7 +30,7 @@ impl Squares {
     }
 }
 
-impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// A bound on the score with four squares empty, on the right side of `alpha`. Those in `first`
     /// are tried first.
     #[inline(always)]

@@ -3,7 +3,7 @@
 use super::entry::NO_SQUARE;
 
 use crate::othello::bitboard::Bits;
-use crate::othello::table::{hash, pages};
+use crate::othello::table::{Words, pages};
 
 /// About 200 kB. A larger table saves nodes, but loses as much to cache misses.
 const MAX_SLOT_BITS: u32 = 13;
@@ -70,6 +70,6 @@ impl LocalTable {
 
     #[inline(always)]
     fn index(&self, bits: Bits) -> usize {
-        (((hash(&bits.key()) >> 32) * self.0.len() as u64) >> 32) as usize
+        (((bits.key().mix() >> 32) * self.0.len() as u64) >> 32) as usize
     }
 }

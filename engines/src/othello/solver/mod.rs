@@ -5,55 +5,55 @@
 //! | Layer | Where | What it adds |
 //! |---|---|---|
 //! | [`passes`] | The root | Selective passes before the exact one; aspiration windows |
-//! | [`deep`] | Many empty squares | The shared table, [`probcut`], [`ordering`] by a [`glance`] ahead; threads |
+//! | [`deep`] | Many empty squares | The shared table, [`probcut`], [`ordering`] by a [`shallow_eval_search`] ahead; threads |
 //! | [`shallow`] | About a dozen | A table for each thread; ordering by mobility, then by parity alone |
 //! | [`last_four`] | Four | No move generation, and few branches |
 //!
 //! Guesses only order moves and place windows. The exact pass believes no bound but its own.
 
-mod coach;
 mod deep;
 mod entry;
-mod glance;
 mod last_four;
 mod local_table;
 mod ordering;
 mod passes;
 mod probcut;
 mod shallow;
+mod shallow_eval_search;
+mod state;
 mod techniques;
 #[cfg(test)]
 mod tests;
-mod worker;
+mod training_search;
 
-pub(super) use coach::{Coach, with_coach};
+pub(super) use training_search::{TrainingSearch, with_training_search};
 
 use super::bitboard::{Bits, Kernel, accept_bitboard};
 use super::eval::pattern::WEIGHTS;
 use super::search::accept_empties;
-use super::stop::Stop;
 use super::table::{TABLE, Table};
-use super::{Line, Solve, SolveInstance, crew};
+use super::{Line, Solve, SolveInstance};
 use crate::cpu::{Backend, PORTABLE, dispatch};
+use crate::parallel::{Stop, ybwc};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
 use deep::MAX_EMPTIES;
 use entry::Entry;
+use state::{Shared, Solver};
 use techniques::{All, Chosen, SWITCHES, Technique, Techniques};
-use worker::{Shared, Worker};
 
 /// A smaller solve is over before other threads could wake.
 const MIN_PARALLEL_EMPTIES: u32 = 15;
 
-pub(super) struct Solver;
+pub(super) struct SolverEngine;
 
 pub(super) struct Prepared {
     instance: SolveInstance,
     backend: Backend,
     techniques: Chosen,
-    table: Table<Entry>,
+    table: Table<[u64; 2], Entry>,
 }
 
-impl Engine<Solve> for Solver {
+impl Engine<Solve> for SolverEngine {
     type Prepared = Prepared;
 
     fn describe(&self) -> Description {
@@ -90,7 +90,7 @@ impl Engine<Solve> for Solver {
             instance: *instance,
             backend,
             techniques,
-            table: Table::new(2, slots, parameters)?,
+            table: Table::new(slots, parameters)?,
         })
     }
 
@@ -123,14 +123,13 @@ fn solve<K: Kernel, T: Techniques>(
         empties,
     };
     let splits = techniques.has(Technique::Split) && empties >= MIN_PARALLEL_EMPTIES;
-    let (result, nodes) = crew::run(
-        context,
-        if splits { context.threads() } else { 1 },
+    let (result, work) = ybwc::run(
         &Stop::new(context),
-        |seat| Worker::new(kernel, techniques, shared, seat),
-        |worker| worker.solve(Bits::of(&position), goal, context.progress()),
+        splits,
+        |worker| Solver::new(kernel, techniques, shared, worker),
+        |solver| solver.solve(Bits::of(&position), goal, context.progress()),
     );
     context.cancel().check()?;
     let (answer, line) = result?;
-    Ok(Outcome::new(answer, nodes, Line::new(line, empties)))
+    Ok(work.outcome(answer, Line::new(line, empties)))
 }

@@ -6,9 +6,9 @@
 //! constants were tuned on self-play positions of 20 to 24 empty squares.
 
 use super::entry::{Effort, INFINITY, Window};
+use super::state::{Child, Solver};
 use super::techniques::Technique::{Evaluation, Lookahead, Mobility, Parity};
 use super::techniques::Techniques;
-use super::worker::{Child, Worker};
 use crate::Cancelled;
 use crate::othello::bitboard::{Bits, Kernel};
 use crate::othello::eval::pattern::{DISC, Features};
@@ -31,7 +31,7 @@ const AMPLE_MARGIN: i32 = 16 * DISC;
 /// The squares diagonally beside the corners of the full board.
 const X_SQUARES: u64 = 0x0042_0000_0000_4200;
 
-impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// The cost, from -32 to 512 near the leaves, of the move to `square` that leads to `next`.
     #[inline(always)]
     pub(super) fn quick_cost(&self, square: u32, next: Bits, replies: u64, odd: u64) -> i32 {

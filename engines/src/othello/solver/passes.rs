@@ -1,13 +1,13 @@
 //! The root: cheap passes that guess the score and order the moves, then the one that proves it.
 
 use super::entry::{CERTAIN, Effort, INFINITY};
+use super::state::Solver;
 use super::techniques::Technique::{Aspiration, Evaluation, Selective};
 use super::techniques::Techniques;
-use super::worker::Worker;
 use crate::othello::bitboard::{Bits, Kernel, square_at};
-use crate::othello::crew::Best;
 use crate::othello::eval::pattern::DISC;
 use crate::othello::{Goal, Move};
+use crate::parallel::ybwc::Best;
 use crate::{Cancelled, Progress};
 
 /// Final scores are even, so they lie this far apart.
@@ -16,10 +16,10 @@ const STEP: i32 = 2 * DISC;
 /// Iterative deepening stops this far from the end of the game.
 const DEEPENING_GAP: u32 = 11;
 
-/// The fewest empty squares at which a selective pass of each caution pays.
+/// The fewest empty squares at which a selective pass of each selectivity pays.
 const SELECTIVE_FROM: [u32; CERTAIN as usize] = [17, 26, 30];
 
-impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// The score, or its sign, and a line that reaches it.
     pub(super) fn solve(
         &mut self,
@@ -64,17 +64,17 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
             passes.extend((2 + deepest % 2..=deepest).step_by(2).map(Effort::guessing));
         }
         if self.uses(Evaluation) && self.uses(Selective) {
-            let cautions = (0..)
+            let levels = (0..)
                 .zip(SELECTIVE_FROM)
                 .filter(|&(_, least)| empties >= least);
-            passes.extend(cautions.map(|(caution, _)| Effort {
+            passes.extend(levels.map(|(selectivity, _)| Effort {
                 depth: empties,
-                caution,
+                selectivity,
             }));
         }
         passes.push(Effort {
             depth: empties,
-            caution: CERTAIN,
+            selectivity: CERTAIN,
         });
         passes
     }
@@ -118,7 +118,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         while let Some((mover, sign)) = self.skip_pass(bits, line) {
             let effort = Effort {
                 depth: self.empties(mover),
-                caution: CERTAIN,
+                selectivity: CERTAIN,
             };
             let square = self
                 .root(mover, effort, (sign * value - 1, sign * value))?
@@ -144,12 +144,13 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     fn status(&self, bits: Bits, effort: Effort, guess: Option<i32>) -> String {
         let pass = match effort {
             Effort {
-                caution: CERTAIN, ..
+                selectivity: CERTAIN,
+                ..
             } => "exact pass".to_owned(),
             Effort { depth, .. } if depth < self.empties(bits) => {
                 format!("depth {depth}")
             }
-            Effort { caution, .. } => format!("selective pass {}", caution + 1),
+            Effort { selectivity, .. } => format!("selective pass {}", selectivity + 1),
         };
         let guess = guess.map(|value| format!(", expecting {:+}", value / DISC));
         pass + &guess.unwrap_or_default()

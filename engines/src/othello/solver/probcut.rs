@@ -1,20 +1,20 @@
 //! ProbCut: where a shallow search is far outside the window, guess that a deep one would be too.
 
 use super::entry::{CERTAIN, Effort};
+use super::state::Solver;
 use super::techniques::Techniques;
-use super::worker::Worker;
 use crate::Cancelled;
 use crate::othello::bitboard::{Bits, Kernel};
 use crate::othello::eval::pattern::{DISC, Features};
 
-/// For each caution, how far outside the window the shallow search must be, in tenths of its error.
+/// For each selectivity, how far outside the window the shallow search must be, in tenths of its error.
 /// Bolder passes are cheaper, but too often hand the exact pass a wrong score or first move.
 const MARGINS: [i32; CERTAIN as usize] = [20, 29, 37];
 
 /// A shallow search is tried only if the evaluation comes at least this near to agreeing.
 const SLACK: i32 = 4 * DISC;
 
-impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// The likely result of a null-window search just above `alpha`, if one is likely enough.
     #[inline(always)]
     pub(super) fn probcut(
@@ -24,7 +24,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         effort: Effort,
         alpha: i32,
     ) -> Result<Option<i32>, Cancelled> {
-        let Some(tenths) = MARGINS.get(effort.caution as usize) else {
+        let Some(tenths) = MARGINS.get(effort.selectivity as usize) else {
             return Ok(None);
         };
         // Final scores are even, and a guess at one should be too.

@@ -8,9 +8,9 @@ use std::hint::select_unpredictable;
 
 use super::last_four::NO_MOVE;
 use super::local_table::Slot;
+use super::state::{LISTED, Solver};
 use super::techniques::Technique::{HashCutoffs, LastFour, LocalTable, Parity};
 use super::techniques::Techniques;
-use super::worker::{LISTED, Worker};
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 
 /// The most empty squares that this layer handles.
@@ -40,7 +40,7 @@ impl Keys {
     }
 }
 
-impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// Enters a position with at most [`MAX_SHALLOW_EMPTIES`].
     #[inline(always)]
     pub(super) fn shallow(&mut self, bits: Bits, alpha: i32) -> i32 {

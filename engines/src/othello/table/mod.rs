@@ -1,19 +1,24 @@
 //! A transposition table that threads share, and that never returns another position's entry.
 //!
-//! A slot holds a version, one word of data and the whole key. A writer makes the version odd while
-//! it works, and a reader discards what it read unless the version was even and unchanged. Nobody
+//! A slot holds a version, the whole key and the entry. A writer makes the version odd while it
+//! works, and a reader discards what it read unless the version was even and unchanged. Nobody
 //! waits: a probe or a store that meets a writer is dropped, which a cache can afford.
 
 pub(super) mod pages;
+#[cfg(test)]
+mod tests;
+mod words;
 
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, fence};
 
+pub use words::Words;
+
 use crate::{Parameter, Parameters, Refusal};
 
-/// The most that a table may take.
-pub(crate) const TABLE: Parameter = Parameter::new(
+/// The parameter that caps the size of a [`Table`].
+pub const TABLE: Parameter = Parameter::new(
     "table",
     "64",
     "the most megabytes for the hash table; small work takes less",
@@ -23,47 +28,60 @@ const MAX_MEGABYTES: usize = 65_536;
 const WAYS: usize = 2;
 const LINE_WORDS: usize = 8;
 const VERSION: usize = 0;
-const DATA: usize = 1;
-const KEY: usize = 2;
+const KEY: usize = 1;
 
-/// What a table keeps about a position.
-pub(crate) trait Entry: Copy {
-    fn pack(self) -> u64;
+/// What a [`Table`] keeps about a position.
+pub trait Entry: Copy + 'static {
+    /// `u64` if the entry fits in one, or else an array of them.
+    type Packed: Words;
 
-    fn unpack(word: u64) -> Self;
+    /// The entry as it is stored.
+    fn pack(self) -> Self::Packed;
+
+    /// The inverse of [`pack`](Self::pack). To choose a slot, the table also unpacks empty ones, which
+    /// are all zeros, and ones that are being written. So this must not panic on any words.
+    fn unpack(packed: Self::Packed) -> Self;
 
     /// How costly it is to lose. Of a bucket's entries, the cheapest gives way.
     fn worth(self) -> u32;
 }
 
-/// Buckets of [`WAYS`] slots. With a key of two words, a bucket is one cache line.
-pub(crate) struct Table<E> {
+/// A hash table from keys `K` to entries `E` that any number of threads may share.
+///
+/// It compares whole keys, so it may forget an entry but never returns another key's. A bucket has
+/// two slots. With a key of two words and an entry of one, that is one cache line.
+pub struct Table<K, E> {
     words: Vec<AtomicU64>,
     /// The first word that starts a cache line.
     start: usize,
     buckets: usize,
-    entries: PhantomData<fn(E) -> E>,
+    contents: PhantomData<fn(K) -> E>,
 }
 
-impl<E: Entry> Table<E> {
-    /// A cleared table for keys of `key_words`, with `wanted` slots if [`TABLE`] allows that many.
-    pub(crate) fn new(
-        key_words: usize,
-        wanted: u64,
-        parameters: &Parameters,
-    ) -> Result<Self, Refusal> {
+impl<K: Words, E: Entry> Table<K, E> {
+    const DATA: usize = KEY + K::LENGTH;
+    const SLOT_WORDS: usize = Self::DATA + length::<E::Packed>();
+
+    /// A cleared table with the `wanted` slots, or as many as the [`TABLE`] parameter allows.
+    ///
+    /// # Errors
+    /// The parameter is not declared or is no size, or there is not enough memory.
+    pub fn new(wanted: u64, parameters: &Parameters) -> Result<Self, Refusal> {
         let megabytes = parameters.number(TABLE.name, 0..=MAX_MEGABYTES)?;
-        let allowed = megabytes as u64 * 1_000_000 / (8 * (KEY + key_words)) as u64;
-        Self::with_slots(key_words, wanted.min(allowed) as usize)
+        let allowed = megabytes as u64 * 1_000_000 / (8 * Self::SLOT_WORDS) as u64;
+        Self::with_slots(wanted.min(allowed) as usize)
     }
 
     /// A cleared table of about `slots`, and at least one bucket.
-    pub(crate) fn with_slots(key_words: usize, slots: usize) -> Result<Self, Refusal> {
+    ///
+    /// # Errors
+    /// There is not enough memory.
+    pub fn with_slots(slots: usize) -> Result<Self, Refusal> {
         let buckets = (slots / WAYS).max(1);
-        let length = buckets * WAYS * (KEY + key_words) + LINE_WORDS;
+        let length = (buckets.saturating_mul(WAYS * Self::SLOT_WORDS)).saturating_add(LINE_WORDS);
         let mut words = Vec::new();
         words.try_reserve_exact(length).map_err(|_| {
-            let megabytes = 8 * length / 1_000_000;
+            let megabytes = length / (1_000_000 / 8);
             Refusal::new(format!(
                 "no memory for a table of {megabytes} MB; ask for a smaller one"
             ))
@@ -74,34 +92,37 @@ impl<E: Entry> Table<E> {
             start: words.as_ptr().align_offset(8 * LINE_WORDS),
             words,
             buckets,
-            entries: PhantomData,
+            contents: PhantomData,
         })
     }
 
+    /// Starts loading the bucket of `key` into the cache, for a probe that will soon follow.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, key: &[u64]) {
+    pub fn prefetch(&self, key: K) {
         pages::prefetch(&self.bucket(key)[0][VERSION]);
     }
 
+    /// The entry of `key`, if the table still has it.
     #[inline(always)]
-    pub(crate) fn probe(&self, key: &[u64]) -> Option<E> {
+    pub fn probe(&self, key: K) -> Option<E> {
         for slot in self.bucket(key) {
             let version = slot[VERSION].load(Acquire);
             if holds(slot, key) {
-                let data = slot[DATA].load(Relaxed);
+                let packed = read(&slot[Self::DATA..]);
                 fence(Acquire);
                 let steady = version % 2 == 0 && slot[VERSION].load(Relaxed) == version;
-                return (steady && version != 0).then(|| E::unpack(data));
+                return (steady && version != 0).then(|| E::unpack(packed));
             }
         }
         None
     }
 
-    /// Stores what `update` makes of the position's entry, if it has one.
+    /// Stores what `update` makes of the entry of `key`, if it has one. Does nothing if another thread
+    /// is writing to the same slot.
     #[inline(always)]
-    pub(crate) fn store(&self, key: &[u64], update: impl FnOnce(Option<E>) -> E) {
+    pub fn store(&self, key: K, update: impl FnOnce(Option<E>) -> E) {
         let [first, second] = self.bucket(key);
-        let entry = |slot: &[AtomicU64]| E::unpack(slot[DATA].load(Relaxed));
+        let entry = |slot: &[AtomicU64]| E::unpack(read(&slot[Self::DATA..]));
         let second_is_cheaper = entry(second).worth() < entry(first).worth();
         let take_second = holds(second, key) | (!holds(first, key) & second_is_cheaper);
         let slot = if take_second { second } else { first };
@@ -115,86 +136,41 @@ impl<E: Entry> Table<E> {
         }
         fence(Release);
         let old = (version != 0 && holds(slot, key)).then(|| entry(slot));
-        slot[DATA].store(update(old).pack(), Relaxed);
-        for (cell, &word) in slot[KEY..].iter().zip(key) {
-            cell.store(word, Relaxed);
-        }
+        write(&slot[Self::DATA..], update(old).pack());
+        write(&slot[KEY..], key);
         slot[VERSION].store(version + 2, Release);
     }
 
     #[inline(always)]
-    fn bucket(&self, key: &[u64]) -> [&[AtomicU64]; WAYS] {
-        let stride = KEY + key.len();
-        let index = ((u128::from(hash(key)) * self.buckets as u128) >> 64) as usize;
-        let bucket = &self.words[self.start + index * WAYS * stride..][..WAYS * stride];
-        bucket.split_at(stride).into()
+    fn bucket(&self, key: K) -> [&[AtomicU64]; WAYS] {
+        let index = ((u128::from(key.mix()) * self.buckets as u128) >> 64) as usize;
+        let length = WAYS * Self::SLOT_WORDS;
+        let bucket = &self.words[self.start + index * length..][..length];
+        bucket.split_at(Self::SLOT_WORDS).into()
     }
 }
 
+const fn length<W: Words>() -> usize {
+    W::LENGTH
+}
+
 #[inline(always)]
-fn holds(slot: &[AtomicU64], key: &[u64]) -> bool {
+fn holds(slot: &[AtomicU64], key: impl Words) -> bool {
     let differences = slot[KEY..]
         .iter()
-        .zip(key)
+        .zip(key.words())
         .map(|(cell, word)| cell.load(Relaxed) ^ word);
     differences.fold(0, |all, bits| all | bits) == 0
 }
 
-/// Mixes every bit of the key into the high bits.
 #[inline(always)]
-pub(crate) fn hash(key: &[u64]) -> u64 {
-    key.iter().fold(0, |mixed: u64, word| {
-        (mixed.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    })
+fn read<W: Words>(cells: &[AtomicU64]) -> W {
+    W::from_fn(|index| cells[index].load(Relaxed))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    impl Entry for u64 {
-        fn pack(self) -> u64 {
-            self
-        }
-
-        fn unpack(word: u64) -> Self {
-            word
-        }
-
-        fn worth(self) -> u32 {
-            self as u32
-        }
-    }
-
-    #[test]
-    fn the_cheaper_entry_gives_way_and_a_known_key_is_updated() {
-        let table = Table::<u64>::with_slots(2, 2).unwrap();
-        assert_eq!(table.probe(&[0, 0]), None);
-        for (key, data) in [(1, 9), (2, 3), (3, 5)] {
-            table.store(&[key, 0], |_| data);
-        }
-        table.store(&[1, 0], |old| old.unwrap() + 1);
-        assert_eq!(
-            [1, 2, 3].map(|key| table.probe(&[key, 0])),
-            [Some(10), None, Some(5)]
-        );
-    }
-
-    #[test]
-    fn racing_writers_never_show_a_torn_entry() {
-        let table = Table::<u64>::with_slots(2, 2).unwrap();
-        std::thread::scope(|scope| {
-            for thread in 0..4 {
-                let table = &table;
-                scope.spawn(move || {
-                    for step in 0..300_000 {
-                        let key = [(step + thread) % 3, step / 3 % 2];
-                        let data = 1 + 2 * key[0] + key[1];
-                        assert!(table.probe(&key).is_none_or(|found| found == data));
-                        table.store(&key, |_| data);
-                    }
-                });
-            }
-        });
+#[inline(always)]
+fn write(cells: &[AtomicU64], data: impl Words) {
+    for (cell, &word) in cells.iter().zip(data.words()) {
+        cell.store(word, Relaxed);
     }
 }

@@ -119,7 +119,14 @@ fn perft_matches_the_published_counts() {
 #[ignore = "needs the published data files"]
 fn the_ffo_positions_solve_to_their_scores_with_a_best_move() {
     let context = Context::new(2).unwrap();
-    let every_rung = ["iterative", "root-split", "lazy-smp", "ybwc", "solver"];
+    let every_rung = [
+        "iterative",
+        "root-split",
+        "lazy-smp",
+        "abdada",
+        "ybwc",
+        "solver",
+    ];
     for (file, engines) in [("1-19", &every_rung[..]), ("20-39", &["solver"])] {
         for record in records(&format!("positions/fforum-{file}.obf")) {
             for engine in engines {

@@ -4,9 +4,9 @@ use super::entry::{Effort, Entry};
 use super::local_table::LocalTable;
 use super::techniques::{Technique, Techniques};
 use crate::othello::bitboard::{Bits, Borders, Kernel, board_mask};
-use crate::othello::crew::Seat;
 use crate::othello::eval::pattern::Weights;
 use crate::othello::table::Table;
+use crate::parallel::ybwc::Worker;
 
 /// More than the empty squares, and so the moves, of any node near the leaves.
 pub(super) const LISTED: usize = 16;
@@ -26,20 +26,20 @@ pub(super) struct Child {
 /// What the threads have in common.
 #[derive(Clone, Copy)]
 pub(super) struct Shared<'a> {
-    pub(super) table: &'a Table<Entry>,
+    pub(super) table: &'a Table<[u64; 2], Entry>,
     pub(super) weights: &'a Weights,
     pub(super) size: usize,
     /// The empty squares of the root.
     pub(super) empties: u32,
 }
 
-pub(super) struct Worker<'a, K, T> {
+pub(super) struct Solver<'a, K, T> {
     pub(super) kernel: K,
     techniques: T,
-    pub(super) table: &'a Table<Entry>,
+    pub(super) table: &'a Table<[u64; 2], Entry>,
     pub(super) weights: &'a Weights,
     pub(super) local: LocalTable,
-    pub(super) seat: Seat<Child, u8>,
+    pub(super) worker: Worker<Child, u8>,
     pub(super) nodes: u64,
     /// For each number of empty squares near the leaves, the children of the node that is being
     /// searched, with their moves and squares. Kept here, they need no clearing.
@@ -50,8 +50,13 @@ pub(super) struct Worker<'a, K, T> {
     quadrants: [u64; 64],
 }
 
-impl<'a, K: Kernel, T: Techniques> Worker<'a, K, T> {
-    pub(super) fn new(kernel: K, techniques: T, shared: Shared<'a>, seat: Seat<Child, u8>) -> Self {
+impl<'a, K: Kernel, T: Techniques> Solver<'a, K, T> {
+    pub(super) fn new(
+        kernel: K,
+        techniques: T,
+        shared: Shared<'a>,
+        worker: Worker<Child, u8>,
+    ) -> Self {
         let half = shared.size / 2;
         let shift = |line: usize| if line < half { 0 } else { half };
         Self {
@@ -60,7 +65,7 @@ impl<'a, K: Kernel, T: Techniques> Worker<'a, K, T> {
             table: shared.table,
             weights: shared.weights,
             local: LocalTable::new(shared.empties),
-            seat,
+            worker,
             nodes: 0,
             listed: Default::default(),
             squares: board_mask(shared.size),

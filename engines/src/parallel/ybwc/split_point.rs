@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::Best;
 
 /// The brothers still to search, and the best that they have given.
-pub(super) struct Split<C, M> {
+pub(super) struct SplitPoint<C, M> {
     parent: Option<Arc<Self>>,
     brothers: Vec<C>,
     alpha: i32,
@@ -19,7 +19,7 @@ pub(super) struct Split<C, M> {
     cut: AtomicBool,
 }
 
-impl<C, M: Copy> Split<C, M> {
+impl<C, M: Copy> SplitPoint<C, M> {
     pub(super) fn new(
         parent: Option<Arc<Self>>,
         brothers: Vec<C>,
@@ -48,9 +48,9 @@ impl<C, M: Copy> Split<C, M> {
     }
 
     /// The depth, if there is work left. The deepest node keeps a helper busy the longest.
-    pub(super) fn appeal(&self) -> Option<u32> {
+    pub(super) fn open_depth(&self) -> Option<u32> {
         let taken = self.cursor.load(Relaxed);
-        let open = taken < self.brothers.len() && !self.is_doomed();
+        let open = taken < self.brothers.len() && !self.is_needless();
         open.then_some(self.depth)
     }
 
@@ -84,7 +84,7 @@ impl<C, M: Copy> Split<C, M> {
 
     /// Whether a cut-off here or above has made the work below needless.
     #[inline]
-    pub(super) fn is_doomed(&self) -> bool {
+    pub(super) fn is_needless(&self) -> bool {
         self.chain().any(Self::is_cut)
     }
 

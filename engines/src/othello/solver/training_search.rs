@@ -1,39 +1,44 @@
 //! The solver's search under other weights, for the self-play that trains them.
 
-use super::entry::{CERTAIN, Effort, Entry, INFINITY};
+use super::entry::{CERTAIN, Effort, INFINITY};
+use super::state::{Shared, Solver};
 use super::techniques::All;
-use super::worker::{Shared, Worker};
+use crate::Context;
 use crate::cpu::{Backend, dispatch};
 use crate::othello::bitboard::Bits;
-use crate::othello::crew::Seat;
 use crate::othello::eval::pattern::Weights;
-use crate::othello::stop::Stop;
 use crate::othello::table::Table;
+use crate::parallel::Stop;
+use crate::parallel::ybwc::Worker;
 
 /// Few enough to stay in the cache, since each search is tiny.
 const SLOTS: usize = 1 << 13;
 
 /// Searches a position in which the player can move to a depth, and gives its value and best square.
-pub(crate) type Coach<'a> = dyn FnMut(Bits, u32) -> (i32, u32) + 'a;
+pub(crate) type TrainingSearch<'a> = dyn FnMut(Bits, u32) -> (i32, u32) + 'a;
 
 /// Lends `work` a search under `weights` that starts with empty tables.
-pub(crate) fn with_coach<R>(weights: &Weights, work: impl FnOnce(&mut Coach) -> R) -> R {
-    let table = Table::<Entry>::with_slots(2, SLOTS).expect("a small table fits in memory");
+pub(crate) fn with_training_search<R>(
+    weights: &Weights,
+    work: impl FnOnce(&mut TrainingSearch) -> R,
+) -> R {
+    let table = Table::with_slots(SLOTS).expect("a small table fits in memory");
     let shared = Shared {
         table: &table,
         weights,
         size: 8,
         empties: 16,
     };
+    let stop = Stop::new(&Context::new(1).expect("one thread can start"));
     dispatch!(Backend::choose(false), |kernel| {
-        let mut worker = Worker::new(kernel, All, shared, Seat::alone(Stop::default()));
+        let mut solver = Solver::new(kernel, All, shared, Worker::alone(&stop));
         work(&mut |bits, depth| {
             let depth = depth.min(bits.occupied().count_zeros());
-            let best = worker.root(
+            let best = solver.root(
                 bits,
                 Effort {
                     depth,
-                    caution: CERTAIN,
+                    selectivity: CERTAIN,
                 },
                 (-INFINITY, INFINITY),
             );

@@ -1,20 +1,20 @@
 //! The last plies of a search that ends in the evaluation, with its features kept up move by move.
 
 use super::entry::{Effort, INFINITY, Window};
+use super::state::Solver;
 use super::techniques::Techniques;
-use super::worker::Worker;
 use crate::Cancelled;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 use crate::othello::eval::pattern::{self, Counts, DISC, Features};
 
 /// Up to this depth a table and sorting cost more than they save.
-pub(super) const MAX_GLANCE_DEPTH: u32 = 2;
+pub(super) const MAX_SHALLOW_EVAL_DEPTH: u32 = 2;
 
 /// Corners first, and the squares beside them last.
 const CORNERS: u64 = 0x8100_0000_0000_0081;
 const BESIDE_CORNERS: u64 = 0x42c3_0000_0000_c342;
 
-impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
+impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// The value of a search that stops short of the end of the game.
     #[inline(always)]
     pub(super) fn look_ahead(
@@ -24,8 +24,8 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         effort: Effort,
         (alpha, beta): Window,
     ) -> Result<i32, Cancelled> {
-        if effort.depth <= MAX_GLANCE_DEPTH {
-            return Ok(self.glance(bits, features, effort.depth, (alpha, beta)));
+        if effort.depth <= MAX_SHALLOW_EVAL_DEPTH {
+            return Ok(self.shallow_eval_search(bits, features, effort.depth, (alpha, beta)));
         }
         self.value(bits, effort, (alpha, beta))
     }
@@ -53,7 +53,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
     }
 
     #[inline(always)]
-    pub(super) fn glance(
+    pub(super) fn shallow_eval_search(
         &mut self,
         bits: Bits,
         features: &Features,
@@ -65,11 +65,11 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
         if depth == 0 || moves == 0 {
             return self.estimate(bits, features, moves);
         }
-        self.glance_at(bits, features, moves, depth, (alpha, beta))
+        self.shallow_eval_moves(bits, features, moves, depth, (alpha, beta))
     }
 
     #[inline]
-    fn glance_at(
+    fn shallow_eval_moves(
         &mut self,
         bits: Bits,
         features: &Features,
@@ -86,7 +86,7 @@ impl<K: Kernel, T: Techniques> Worker<'_, K, T> {
                         let flips = self.kernel.flips(bits, square);
                         let (next, features) =
                             (bits.after(square, flips), features.after(square, flips));
-                        best = best.max(-self.glance(
+                        best = best.max(-self.shallow_eval_search(
                             next,
                             &features,
                             depth - 1,

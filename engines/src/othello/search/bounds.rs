@@ -1,29 +1,34 @@
-//! What the principal variation search remembers of a position.
+//! What a depth-limited search remembers of a position.
 
-use crate::othello::crew::Best;
+use super::Window;
+use crate::othello::Square;
 use crate::othello::eval::INFINITY;
-use crate::othello::{Square, table};
+use crate::othello::table::Entry;
+use crate::parallel::ybwc::Best;
 
-/// Bounds on the value at exactly one depth. A pass is free, so a position always lies at the same
-/// depth of a search, and using no other depth's bounds keeps the minimax value.
+/// A table entry with bounds on the value at exactly one depth, and a move to try first.
+///
+/// A pass is free, so a position always lies at the same depth of a search. Using no other depth's
+/// bounds keeps the minimax value.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Entry {
+pub struct Bounds {
     depth: u32,
     lower: i32,
     upper: i32,
     /// The move that proved `lower`, or else the best at an earlier depth.
-    pub(super) square: Square,
+    square: Square,
 }
 
-impl Entry {
+impl Bounds {
+    /// The best move that is known, at this depth or an earlier one.
+    #[inline(always)]
+    pub fn square(self) -> Square {
+        self.square
+    }
+
     /// `old`, with what a search of `depth` found under the window.
     #[inline(always)]
-    pub(super) fn merge(
-        old: Option<Self>,
-        depth: u32,
-        (alpha, beta): (i32, i32),
-        best: Best<Square>,
-    ) -> Self {
+    pub fn merge(old: Option<Self>, depth: u32, (alpha, beta): Window, best: Best<Square>) -> Self {
         let mut entry = match old {
             Some(deeper) if deeper.depth > depth => return deeper,
             Some(same) if same.depth == depth => same,
@@ -45,7 +50,7 @@ impl Entry {
 
     /// The result of a search of `depth` under the window, if the bounds already give it.
     #[inline(always)]
-    pub(super) fn decides(self, depth: u32, (alpha, beta): (i32, i32)) -> Option<Best<Square>> {
+    pub fn decides(self, depth: u32, (alpha, beta): Window) -> Option<Best<Square>> {
         let value = match self {
             _ if self.depth != depth => return None,
             Self { lower, upper, .. } if lower >= beta || lower == upper => lower,
@@ -59,7 +64,9 @@ impl Entry {
     }
 }
 
-impl table::Entry for Entry {
+impl Entry for Bounds {
+    type Packed = u64;
+
     #[inline(always)]
     fn pack(self) -> u64 {
         let bound = |value: i32| (value + INFINITY) as u64;
