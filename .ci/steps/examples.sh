@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs the commands in docs/extending.md, and verifies the examples' engines.
+# Runs the commands of the examples in the docs, and verifies the examples' engines.
 set -euo pipefail
 
 results=$(mktemp -d)
@@ -9,7 +9,7 @@ trap 'rm -rf "$results"' EXIT
 cargo test --quiet --workspace --no-run
 examples=${CARGO_TARGET_DIR:-target}/debug/examples
 
-commands=$(sed -nE 's/^cargo run --release --example (\w+) -- /\1 /p' docs/extending.md | grep .)
+commands=$(sed -nE 's/^cargo run --release --example (\w+) -- /\1 /p' docs/{extending,trees}.md | grep .)
 while read -r command; do
     if [[ $command == *" run "* ]]; then
         command+=" --rounds 2 --format svg --out $(mktemp -d -p "$results")"
@@ -20,3 +20,5 @@ done <<<"$commands"
 
 "$examples/move_ordering" verify fewest-discs
 "$examples/sudoku" verify fewest
+"$examples/released_sudoku" verify fewest
+"$examples/released_sudoku" run harness/tests/release/sudoku.toml --rounds 1 --filter 4.-blanks --format none --out "$results/released" >/dev/null

@@ -55,6 +55,9 @@ pub struct Description {
     pub exact: bool,
     /// What it counts as a node, where that differs from [`Problem::NODE`].
     pub node: Option<&'static str>,
+    /// Whether it counts in [numbered tasks](crate::parallel::tasks) under a
+    /// [`Ledger`](crate::Ledger), so that a count can be saved and shared among machines.
+    pub divisible: bool,
 }
 
 impl Description {
@@ -69,6 +72,7 @@ impl Description {
             deterministic: true,
             exact: true,
             node: None,
+            divisible: false,
         }
     }
 
@@ -87,6 +91,12 @@ impl Description {
     /// Marks the engine as using the context's threads.
     pub fn parallel(mut self) -> Self {
         self.parallel = true;
+        self
+    }
+
+    /// Marks the engine as counting in numbered tasks.
+    pub fn divisible(mut self) -> Self {
+        self.divisible = true;
         self
     }
 

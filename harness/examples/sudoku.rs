@@ -1,11 +1,9 @@
-//! A new problem with two engines. The harness needs no change to check, time and chart them.
+//! A new problem with two trees. The harness needs no change to check, time and chart their engines.
 //!
 //!     cargo run --release --example sudoku -- run harness/examples/sudoku.toml
 
-use searchbench::{
-    Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Outcome,
-    Parameters, Problem, Refusal, Registry, Spec,
-};
+use searchbench::tree::{self, Count, Strategy, Tree};
+use searchbench::{BadInstance, Case, Files, Problem, Registry, Spec};
 
 /// 81 digits, row by row, with 0 for a blank.
 type Grid = Vec<u8>;
@@ -19,8 +17,7 @@ impl Problem for Sudoku {
     const SIZE: &'static str = "blank cells";
 
     type Instance = Grid;
-    /// The first solution found.
-    type Witness = Option<Grid>;
+    type Witness = ();
 
     fn read(spec: &Spec, _: &dyn Files) -> Result<Vec<Case<Grid>>, BadInstance> {
         Ok(vec![parse(&spec.parse::<String>()?)?])
@@ -28,18 +25,6 @@ impl Problem for Sudoku {
 
     fn size(grid: &Grid) -> Option<u64> {
         Some(blanks(grid).count() as u64)
-    }
-
-    fn check(grid: &Grid, answer: Answer, solution: &Option<Grid>) -> Result<(), String> {
-        let completes = |solution: &Grid| {
-            let keeps = |(&given, &digit)| digit != 0 && (given == 0 || given == digit);
-            grid.iter().zip(solution).all(keeps) && is_consistent(solution)
-        };
-        match solution {
-            Some(solution) if answer > 0 && completes(solution) => Ok(()),
-            None if answer == 0 => Ok(()),
-            _ => Err("its solution does not bear that out".to_owned()),
-        }
     }
 
     fn awkward_cases() -> Vec<Case<Grid>> {
@@ -86,55 +71,33 @@ fn is_consistent(grid: &[u8]) -> bool {
     (0..81).all(|cell| grid[cell] == 0 || candidates(grid, cell) & (1 << grid[cell]) != 0)
 }
 
-/// Backtracking, which differs only in how it chooses the next blank.
-struct Backtracking<F> {
-    description: Description,
+/// The grids that come of filling blanks, one at a time, in the order that `choose` picks them.
+struct Fillings<F> {
+    start: [u8; 81],
     choose: F,
 }
 
-impl<F: Fn(&[u8]) -> Option<usize>> Backtracking<F> {
-    fn search(
-        &self,
-        grid: &mut Grid,
-        found: &mut Outcome<Option<Grid>>,
-        cancel: &Cancel,
-    ) -> Result<(), Cancelled> {
-        cancel.check()?;
-        found.nodes += 1;
-        let Some(cell) = (self.choose)(grid) else {
-            found.answer += 1;
-            found.witness.get_or_insert_with(|| grid.clone());
-            return Ok(());
-        };
-        let open = candidates(grid, cell);
-        for digit in (1..=9).filter(|digit| open & (1 << digit) != 0) {
+impl<F: Fn(&[u8]) -> Option<usize> + Sync> Tree for Fillings<F> {
+    type Node = [u8; 81];
+
+    fn root(&self) -> [u8; 81] {
+        self.start
+    }
+
+    fn children(&self, mut grid: [u8; 81]) -> impl Iterator<Item = [u8; 81]> + Send {
+        let blank = (self.choose)(&grid);
+        let (cell, open) = blank.map_or((0, 0), |cell| (cell, candidates(&grid, cell)));
+        let digits = (1..=9).filter(move |digit| open & (1 << digit) != 0);
+        digits.map(move |digit| {
             grid[cell] = digit;
-            self.search(grid, found, cancel)?;
-        }
-        grid[cell] = 0;
-        Ok(())
+            grid
+        })
     }
 }
 
-impl<F: Fn(&[u8]) -> Option<usize> + Send + Sync + 'static> Engine<Sudoku> for Backtracking<F> {
-    type Prepared = Grid;
-
-    fn describe(&self) -> Description {
-        self.description.clone()
-    }
-
-    fn prepare(&self, grid: &Grid, _: &Parameters, _: &Context) -> Result<Grid, Refusal> {
-        Ok(grid.clone())
-    }
-
-    fn solve(
-        &self,
-        grid: &mut Grid,
-        context: &Context,
-    ) -> Result<Outcome<Option<Grid>>, Cancelled> {
-        let mut found = Outcome::new(0, 0, None);
-        self.search(grid, &mut found, context.cancel())?;
-        Ok(found)
+impl<F: Fn(&[u8]) -> Option<usize> + Sync> Count for Fillings<F> {
+    fn count(&self, grid: &[u8; 81]) -> u64 {
+        u64::from(!grid.contains(&0))
     }
 }
 
@@ -142,14 +105,16 @@ impl<F: Fn(&[u8]) -> Option<usize> + Send + Sync + 'static> Engine<Sudoku> for B
 static HEAP: searchbench::CountingAllocator = searchbench::CountingAllocator;
 
 fn main() -> std::process::ExitCode {
-    let plain = Backtracking {
-        description: Description::new("plain", "fills the blanks in reading order"),
+    let in_order = tree::count::<Sudoku, _>(|grid| Fillings {
+        start: std::array::from_fn(|cell| grid[cell]),
         choose: |grid: &[u8]| blanks(grid).next(),
-    };
-    let fewest = Backtracking {
-        description: Description::new("fewest", "fills the blank with the fewest candidates first")
-            .builds_on("plain"),
+    });
+    let fewest = tree::count::<Sudoku, _>(|grid| Fillings {
+        start: std::array::from_fn(|cell| grid[cell]),
         choose: |grid: &[u8]| blanks(grid).min_by_key(|&cell| candidates(grid, cell).count_ones()),
-    };
-    searchbench::main(Registry::default().with(plain).with(fewest))
+    });
+    let idea = "fills the blank with the fewest candidates first";
+    let fewest = fewest.one(Strategy::Serial).named("fewest", idea);
+    let registry = Registry::default().with_all(in_order);
+    searchbench::main(registry.with(fewest.builds_on("serial")))
 }

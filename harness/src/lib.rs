@@ -26,3 +26,4 @@ pub use searchbench_engines::{
     Schedule, Selected, Span, Spec, Tally, Trace, Unsolved, cpu, othello, parallel, queens, rayon,
     tree,
 };
+pub use serde;

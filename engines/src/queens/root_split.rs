@@ -31,6 +31,7 @@ impl Engine<Queens> for RootSplit {
         .builds_on("bitboard")
         .parameter(DEPTH)
         .parallel()
+        .divisible()
     }
 
     fn prepare(

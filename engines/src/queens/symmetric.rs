@@ -20,6 +20,7 @@ impl Engine<Queens> for Symmetric {
         .builds_on("root-split")
         .counts(seeds::NODE)
         .parallel()
+        .divisible()
     }
 
     fn prepare(

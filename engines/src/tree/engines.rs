@@ -27,7 +27,7 @@ pub fn count<P: Problem<Witness = ()>, T: Count>(
     let mut engines = TreeEngines::new::<T>(move |strategy, instance, _, context| {
         strategy.count(&plant(instance), context)
     });
-    engines.is_deterministic = true;
+    engines.is_count = true;
     engines
 }
 
@@ -96,7 +96,8 @@ pub struct TreeEngines<P: Problem> {
     /// Only for a tree that maximises.
     reach: Option<Arc<Reach<P>>>,
     split_depth: usize,
-    is_deterministic: bool,
+    /// Only a count visits the same nodes however its work is shared.
+    is_count: bool,
 }
 
 impl<P: Problem> TreeEngines<P> {
@@ -115,7 +116,7 @@ impl<P: Problem> TreeEngines<P> {
             solve: Arc::new(solve),
             reach: None,
             split_depth: T::SPLIT_DEPTH,
-            is_deterministic: false,
+            is_count: false,
         }
     }
 
@@ -123,7 +124,7 @@ impl<P: Problem> TreeEngines<P> {
     pub fn one(&self, strategy: Strategy) -> TreeEngine<P> {
         let parallel = |name: &'static str, idea: &'static str| {
             let description = Description::new(name, idea).builds_on("serial").parallel();
-            match self.is_deterministic {
+            match self.is_count {
                 true => description,
                 false => description.nondeterministic(),
             }
@@ -142,6 +143,7 @@ impl<P: Problem> TreeEngines<P> {
         description
             .parameters
             .extend(self.reach.is_some().then_some(BOUND));
+        description.divisible = self.is_count;
         TreeEngine {
             description,
             strategy,

@@ -5,6 +5,7 @@ mod othello_kit;
 mod perft;
 mod problems;
 mod queens;
+mod tree;
 
 // What `crate::` names in the built-in rung that `othello_kit` compiles here.
 use searchbench_engines::{Cancelled, Description, Parameter, Parameters, Refusal, othello};

@@ -69,6 +69,7 @@ fn traits(engine: &Description) -> String {
     let traits = [
         engine.builds_on.map(|rung| format!("on {rung}")),
         engine.parallel.then(|| "parallel".to_owned()),
+        engine.divisible.then(|| "divisible".to_owned()),
         (!engine.exact).then(|| "inexact".to_owned()),
     ];
     match Vec::from_iter(traits.into_iter().flatten()).join(", ") {
@@ -90,6 +91,7 @@ fn print_json(problem: &dyn AnyProblem) -> Result<()> {
             "builds_on": engine.builds_on,
             "parallel": engine.parallel,
             "deterministic": engine.deterministic,
+            "divisible": engine.divisible,
             "exact": engine.exact,
             "node": engine.node.unwrap_or(problem.node()),
             "parameters": defaults,

@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use searchbench_engines::Answer;
-use searchbench_engines::queens::QueensInstance;
 use serde::Serialize;
 
-use super::exit::Exit;
+use super::exit::{Exit, Failure};
 use super::output::outln;
-use super::queens::{check_count, headline};
-use crate::shard::{self, Merged};
+use super::queens::headline;
+use crate::shard::{self, Merged, Subject};
 use crate::units::{Unit, counted, grouped};
 
-/// Add up the parts of an N-Queens count, or name those that must be run again
+/// Add up the parts of a count, or name those that must be run again
 #[derive(clap::Args, Debug)]
 #[command(after_help = "Example:
   searchbench queens 18 --state parts --shard 1/2
@@ -35,7 +34,7 @@ struct Line<'a> {
     seconds: f64,
     engine: &'a str,
     #[serde(flatten)]
-    instance: &'a QueensInstance,
+    instance: &'a Subject,
     parts: u32,
     checked: &'static str,
 }
@@ -47,14 +46,20 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         tally,
         seconds,
     } = shard::merge(&args.dir)?;
-    let is_known = check_count(&count.instance, tally.count, "the sum of the parts")?;
+    let (subject, sum) = (&count.instance, tally.count);
+    let is_known = subject.known().is_some();
+    if let Some(known) = subject.known().filter(|&known| known != sum) {
+        bail!(Failure(format!(
+            "the sum of the parts is {sum}, but the published count for {subject} is {known}"
+        )));
+    }
     if args.json {
         let line = Line {
             answer: tally.count,
             nodes: tally.nodes,
             seconds,
             engine: &count.engine,
-            instance: &count.instance,
+            instance: subject,
             parts,
             checked: if is_known { "known" } else { "none" },
         };
@@ -65,7 +70,10 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         } else {
             "with no published count to check"
         };
-        outln!("{}, {verdict}", headline(&count.instance, tally.count))?;
+        match subject {
+            Subject::Queens(board) => outln!("{}, {verdict}", headline(board, sum))?,
+            Subject::Other(_) => outln!("{subject}: {sum}, {verdict}")?,
+        }
         outln!(
             "  {} nodes in {}, {} in {}",
             grouped(tally.nodes),

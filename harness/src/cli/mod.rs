@@ -5,6 +5,7 @@ mod compare;
 mod completions;
 mod exit;
 mod list;
+mod long;
 mod merge;
 mod othello;
 mod output;
@@ -14,6 +15,7 @@ mod report;
 mod run;
 mod selection;
 mod single;
+mod solve;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -48,6 +50,7 @@ enum Command {
     Report(report::Args),
     Compare(compare::Args),
     Verify(verify::Args),
+    Solve(solve::Args),
     Queens(queens::Args),
     Merge(merge::Args),
     Othello(othello::Args),
@@ -63,6 +66,7 @@ impl Command {
             Self::Report(args) => report::run(&args),
             Self::Compare(args) => compare::run(&args),
             Self::Verify(args) => verify::run(&args, registry),
+            Self::Solve(args) => solve::run(&args, registry),
             Self::Queens(args) => queens::run(&args, registry),
             Self::Merge(args) => merge::run(&args),
             Self::Othello(args) => othello::run(&args, registry),

@@ -2,8 +2,11 @@
 
 use std::time::Instant;
 
-use anyhow::Result;
-use searchbench_engines::{Answer, Context, MAX_THREADS, Outcome, Problem, Selected};
+use anyhow::{Error, Result, anyhow};
+use searchbench_engines::{
+    Answer, Cancelled, Context, Description, MAX_THREADS, Outcome, Problem, Schedule, Selected,
+    Trace, Unsolved,
+};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
@@ -11,10 +14,13 @@ use super::exit::Failure;
 use super::output::outln;
 use super::progress;
 use crate::registry::Registry;
-use crate::system;
-use crate::units::counted;
+use crate::units::{counted, grouped};
+use crate::{summary, system};
 
-/// `--engine`, `--threads` and `--json`.
+/// How many equal slices of time a simulation's timeline has.
+const TIMELINE_SLICES: usize = 50;
+
+/// `--engine`, `--threads`, `--simulate` and `--json`.
 #[derive(clap::Args, Clone, Debug)]
 pub(super) struct EngineArgs {
     /// The engine, from `searchbench list` [default: the fastest for the instance]
@@ -25,6 +31,11 @@ pub(super) struct EngineArgs {
     #[arg(long, value_name = "T", value_parser = thread_count, allow_negative_numbers = true)]
     pub threads: Option<usize>,
 
+    /// Run on P simulated workers, whose clocks count nodes; the figures repeat on any machine
+    #[arg(long, value_name = "P", value_parser = thread_count, conflicts_with = "threads")]
+    #[arg(allow_negative_numbers = true)]
+    pub simulate: Option<usize>,
+
     /// Print one JSON object a line, and nothing else
     #[arg(long)]
     pub json: bool,
@@ -33,6 +44,9 @@ pub(super) struct EngineArgs {
 impl EngineArgs {
     /// Starts the workers. One context serves any number of instances.
     pub(super) fn context(&self) -> Result<Context> {
+        if let Some(workers) = self.simulate {
+            return Ok(Context::simulated(workers, None)?);
+        }
         let usable = || system::usable_cpus().min(MAX_THREADS);
         let threads = self.threads.unwrap_or_else(usable);
         Ok(Context::new(threads)?)
@@ -56,44 +70,93 @@ fn thread_count(text: &str) -> Result<usize, String> {
         .ok_or_else(|| format!("use a number from 1 to {MAX_THREADS}"))
 }
 
+/// An engine as it was written, with its description.
+pub(super) type Chosen<'a> = (&'a str, &'a Description);
+
 /// An answered instance.
 pub(super) struct Solved<W> {
     pub outcome: Outcome<W>,
     /// Of the search alone.
     pub seconds: f64,
     pub engine: String,
-    /// 1 for a serial engine, whatever was offered.
+    pub is_exact: bool,
+    /// 1 for a serial engine or a simulation, whatever was offered.
     pub threads: usize,
+    /// For a simulation, the share of the workers that were busy in each slice of its span.
+    timeline: Vec<f64>,
 }
 
-/// Prepares, times the search under a progress bar, and checks the witness.
+/// Prepares, times the search, and checks the witness.
 pub(super) fn solve<P: Problem>(
     engine: &Selected<P>,
     instance: &P::Instance,
     context: &Context,
 ) -> Result<Solved<P::Witness>> {
     let mut job = engine.prepare(instance, context)?;
-    let (outcome, elapsed) = progress::watch(context.progress(), || {
+    let chosen = (engine.choice(), engine.description());
+    let (outcome, timing) = timed(chosen, context, |context| job.run(context))?;
+    if engine.description().exact {
+        P::check(instance, outcome.answer, &outcome.witness)
+            .map_err(|fault| wrong_answer(engine.choice(), &fault))?;
+    }
+    Ok(timing.of(outcome))
+}
+
+pub(super) fn wrong_answer(engine: &str, fault: &str) -> Failure {
+    Failure(format!("{engine} gave a wrong answer: {fault}"))
+}
+
+/// What is known of a search besides its outcome.
+pub(super) struct Timing<'a> {
+    engine: Chosen<'a>,
+    seconds: f64,
+    threads: usize,
+    timeline: Vec<f64>,
+}
+
+/// Times `search` under a progress bar.
+pub(super) fn timed<'a, R: Send>(
+    engine @ (choice, description): Chosen<'a>,
+    context: &Context,
+    search: impl FnOnce(&Context) -> Result<R, Unsolved> + Send,
+) -> Result<(R, Timing<'a>)> {
+    let trace = context.is_simulated().then(Trace::begin);
+    let traced = trace.clone().map(|trace| context.with_trace(trace));
+    let (result, elapsed) = progress::watch(context.progress(), || {
         context.pool().install(|| {
             let start = Instant::now();
-            (job.solve(context), start.elapsed())
+            (search(traced.as_ref().unwrap_or(context)), start.elapsed())
         })
     });
-    let (name, outcome) = (engine.choice(), outcome?);
-    let description = engine.description();
-    if description.exact {
-        P::check(instance, outcome.answer, &outcome.witness)
-            .map_err(|fault| Failure(format!("{name} gave a wrong answer: {fault}")))?;
-    }
-    Ok(Solved {
-        outcome,
+    let result = result.map_err(|unsolved| match unsolved {
+        Unsolved::Cancelled => Error::new(Cancelled),
+        Unsolved::Panicked(_) => Failure(format!("{choice}: {unsolved}")).into(),
+        _ => anyhow!("{choice}: {unsolved}"),
+    })?;
+    let timeline =
+        trace.and_then(|trace| summary::Trace::of_spans(context.threads(), &trace.take()));
+    let is_parallel = description.parallel && !context.is_simulated();
+    let timing = Timing {
+        engine,
         seconds: elapsed.as_secs_f64(),
-        engine: name.to_owned(),
-        threads: match description.parallel {
-            true => context.threads(),
-            false => 1,
-        },
-    })
+        threads: if is_parallel { context.threads() } else { 1 },
+        timeline: timeline.map_or_else(Vec::new, |trace| trace.busy_shares(TIMELINE_SLICES)),
+    };
+    Ok((result, timing))
+}
+
+impl Timing<'_> {
+    pub(super) fn of<W>(self, outcome: Outcome<W>) -> Solved<W> {
+        let (choice, description) = self.engine;
+        Solved {
+            outcome,
+            seconds: self.seconds,
+            engine: choice.to_owned(),
+            is_exact: description.exact,
+            threads: self.threads,
+            timeline: self.timeline,
+        }
+    }
 }
 
 impl<W: Serialize> Solved<W> {
@@ -124,15 +187,31 @@ impl<W: Serialize> Solved<W> {
         Ok(outln!("{}", serde_json::to_string(&line)?)?)
     }
 
-    fn evidence(&self) -> Result<Map<String, Value>> {
-        let mut fields = match serde_json::to_value(&self.outcome.witness)? {
+    /// The fields of the witness. One that is no struct is itself the field `witness`.
+    pub(super) fn witness_fields(&self) -> Result<Map<String, Value>> {
+        Ok(match serde_json::to_value(&self.outcome.witness)? {
             Value::Object(fields) => fields,
             Value::Null => Map::new(),
             other => Map::from_iter([("witness".to_owned(), other)]),
-        };
+        })
+    }
+
+    fn evidence(&self) -> Result<Map<String, Value>> {
+        let mut fields = self.witness_fields()?;
+        let mut add = |key: &str, value: Value| fields.insert(key.to_owned(), value);
         if !self.outcome.counters.is_empty() {
-            let counters = serde_json::to_value(&self.outcome.counters)?;
-            fields.insert("counters".to_owned(), counters);
+            add("counters", serde_json::to_value(&self.outcome.counters)?);
+        }
+        if let Some(schedule) = self.outcome.schedule {
+            let percents = self
+                .timeline
+                .iter()
+                .map(|share| (100.0 * share).round() as u64);
+            add("workers", schedule.workers.into());
+            add("span", schedule.span.into());
+            add("idle", schedule.idle.into());
+            add("overhead", schedule.overhead.into());
+            add("busy_percent", percents.collect());
         }
         Ok(fields)
     }
@@ -140,6 +219,9 @@ impl<W: Serialize> Solved<W> {
     /// The cost in words: `2,057 nodes in 12.3 µs (167 M/s), bitboard on 1 thread`.
     pub(super) fn cost(&self) -> String {
         let nodes = counted(self.outcome.nodes as usize, "node");
+        if let Some(schedule) = self.outcome.schedule {
+            return format!("{nodes}, {}", self.simulated_cost(schedule));
+        }
         let time = std::time::Duration::from_secs_f64(self.seconds);
         let rate = self.outcome.nodes as f64 / self.seconds.max(1e-9) / 1e6;
         let threads = counted(self.threads, "thread");
@@ -147,5 +229,28 @@ impl<W: Serialize> Solved<W> {
             "{nodes} in {time:.2?} ({rate:.1} M/s), {} on {threads}",
             self.engine
         )
+    }
+
+    fn simulated_cost(&self, schedule: Schedule) -> String {
+        const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+        let span = schedule.span.max(1) as f64;
+        let percent = |time: u64| 100.0 * time as f64 / span / schedule.workers as f64;
+        let mut text = format!(
+            "{} on {}\n  span {} nodes: {:.1} workers busy on average, {:.1}% idle, {:.1}% spent on sharing",
+            self.engine,
+            counted(schedule.workers, "simulated worker"),
+            grouped(schedule.span),
+            self.outcome.nodes as f64 / span,
+            percent(schedule.idle),
+            percent(schedule.overhead),
+        );
+        if !self.timeline.is_empty() {
+            let bar = |share: &f64| BARS[((share * 8.0) as usize).min(7)];
+            text += &format!(
+                "\n  busy over time: {}",
+                String::from_iter(self.timeline.iter().map(bar))
+            );
+        }
+        text
     }
 }

@@ -1,11 +1,10 @@
 //! The one adapter that hides a problem's types, so that the harness never names one.
 
 use std::any::Any;
-use std::collections::BTreeMap;
 
 use searchbench_engines::{
-    Answer, BadInstance, Cancelled, Case, Context, Description, Files, Job, Ladder, Outcome,
-    Problem, Refusal, Selected, Spec,
+    BadInstance, Case, Context, Description, Files, Job, Ladder, Outcome, Problem, Refusal,
+    Selected, Spec, Unsolved,
 };
 use serde::Deserialize;
 use serde_json::Value;
@@ -21,6 +20,8 @@ pub(crate) trait AnyProblem: Any + Send + Sync {
     fn engines(&self) -> Vec<Description>;
     /// Picks an engine by `NAME[:key=value,...]`.
     fn engine(&self, choice: &str) -> Result<EngineInfo, Refusal>;
+    /// The engine to use for `instance` when none is named.
+    fn default_engine(&self, instance: &Value) -> Result<String, Refusal>;
     fn read(&self, spec: &Spec, files: &dyn Files) -> Result<Vec<InstanceInfo>, BadInstance>;
     fn awkward_cases(&self) -> Result<Vec<InstanceInfo>, BadInstance>;
     fn placeholders(&self, instance: &Value) -> Result<Vec<(&'static str, String)>, Refusal>;
@@ -35,21 +36,20 @@ pub(crate) trait Trial: Send {
     fn prepare(&mut self, count: usize, context: &Context) -> Result<(), Refusal>;
 
     /// Solves the prepared jobs, and does nothing else: this is what gets timed.
-    fn solve(&mut self, context: &Context) -> Result<(), Cancelled>;
+    fn solve(&mut self, context: &Context) -> Result<(), Unsolved>;
 
     /// Checks the witness of the first solved job.
     fn check_witness(&self) -> Result<(), String>;
+
+    /// The witness of the first solved job.
+    fn witness(&self) -> serde_json::Result<Value>;
 
     /// Frees the jobs and returns what they found.
     fn finish(&mut self) -> Vec<Solved>;
 }
 
 /// An [`Outcome`] without its witness.
-pub(crate) struct Solved {
-    pub answer: Answer,
-    pub nodes: u64,
-    pub counters: BTreeMap<&'static str, u64>,
-}
+pub(crate) type Solved = Outcome<()>;
 
 impl<P: Problem> AnyProblem for Ladder<P> {
     fn name(&self) -> &'static str {
@@ -90,6 +90,11 @@ impl<P: Problem> AnyProblem for Ladder<P> {
             command: None,
             rounds: None,
         })
+    }
+
+    fn default_engine(&self, instance: &Value) -> Result<String, Refusal> {
+        let selected = self.select_for(None, &restore::<P>(instance)?)?;
+        Ok(selected.choice().to_owned())
     }
 
     fn read(&self, spec: &Spec, files: &dyn Files) -> Result<Vec<InstanceInfo>, BadInstance> {
@@ -150,9 +155,9 @@ impl<P: Problem> Trial for TypedTrial<P> {
         Ok(())
     }
 
-    fn solve(&mut self, context: &Context) -> Result<(), Cancelled> {
+    fn solve(&mut self, context: &Context) -> Result<(), Unsolved> {
         for job in &mut self.jobs {
-            self.outcomes.push(job.solve(context)?);
+            self.outcomes.push(job.run(context)?);
         }
         Ok(())
     }
@@ -163,13 +168,13 @@ impl<P: Problem> Trial for TypedTrial<P> {
         })
     }
 
+    fn witness(&self) -> serde_json::Result<Value> {
+        serde_json::to_value(self.outcomes.first().map(|outcome| &outcome.witness))
+    }
+
     fn finish(&mut self) -> Vec<Solved> {
         self.jobs.clear();
-        let finding = |outcome: Outcome<P::Witness>| Solved {
-            answer: outcome.answer,
-            nodes: outcome.nodes,
-            counters: outcome.counters,
-        };
-        self.outcomes.drain(..).map(finding).collect()
+        let outcomes = self.outcomes.drain(..);
+        outcomes.map(|outcome| outcome.map_witness(drop)).collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Part files: JSON with a version and a checksum, replaced whole.
 
 use std::io::{self, Read};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use anyhow::{Context as _, Result};
@@ -9,7 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::part::{Part, Shard};
 use crate::record::{self, Fingerprint};
 
-const FORMAT_VERSION: u32 = 1;
+/// Format 2 added problems other than N-Queens.
+const FORMAT_VERSIONS: RangeInclusive<u32> = 1..=2;
 
 /// A part file is a few hundred bytes, and a few more for each thread.
 const MAX_BYTES: u64 = 1 << 20;
@@ -56,7 +58,7 @@ pub(super) fn is_by_product(path: &Path) -> bool {
 
 pub(super) fn write(path: &Path, part: &Part) -> Result<()> {
     let envelope = Envelope {
-        part_format: FORMAT_VERSION,
+        part_format: part.count.instance.format_version(),
         checksum: checksum(part),
         part,
     };
@@ -80,7 +82,7 @@ fn parse(bytes: &[u8]) -> Content {
         part_format: u32,
     }
     if let Ok(Version { part_format }) = serde_json::from_slice(bytes)
-        && part_format != FORMAT_VERSION
+        && !FORMAT_VERSIONS.contains(&part_format)
     {
         return Content::OtherFormat(part_format);
     }

@@ -111,7 +111,7 @@ impl Journal {
     fn total(&self) -> Result<Answer> {
         let part = self.books.part();
         let (Some(part), Some(&tasks)) = (&*part, self.books.tasks.get()) else {
-            bail!("this engine does not number its tasks, so its work cannot be saved; use simd");
+            bail!("this engine does not number its tasks, so its work cannot be saved");
         };
         ensure!(
             part.tasks == tasks,

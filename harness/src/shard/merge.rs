@@ -30,7 +30,7 @@ pub(crate) fn merge(dir: &Path) -> Result<Merged> {
     let Some(model) = commonest(&files) else {
         bail!(match files.first() {
             None => format!(
-                "{} holds no parts; count with `searchbench queens N --state DIR` first",
+                "{} holds no parts; count with `searchbench solve PROBLEM INSTANCE --state DIR` first",
                 dir.display()
             ),
             Some((name, _)) => format!(

@@ -10,6 +10,7 @@ mod launcher;
 mod lock;
 mod merge;
 mod part;
+mod subject;
 #[cfg(test)]
 mod tests;
 
@@ -17,3 +18,4 @@ pub(crate) use journal::Journal;
 pub(crate) use launcher::{binding_advice, shard_from_launcher};
 pub(crate) use merge::{Merged, merge};
 pub(crate) use part::{Count, Shard};
+pub(crate) use subject::Subject;

@@ -4,10 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use searchbench_engines::queens::QueensInstance;
 use searchbench_engines::{TASK_NUMBERING, Tally};
 use serde::{Deserialize, Serialize};
 
+use super::subject::Subject;
 use crate::escape;
 
 const MAX_SHARDS: u32 = 100_000;
@@ -69,16 +69,16 @@ impl From<Shard> for String {
 /// All that decides what a task number means.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Count {
-    pub instance: QueensInstance,
+    pub instance: Subject,
     /// With its parameters.
     pub engine: String,
     numbering: u32,
 }
 
 impl Count {
-    pub(crate) fn new(instance: &QueensInstance, engine: &str) -> Self {
+    pub(crate) fn new(instance: Subject, engine: &str) -> Self {
         Self {
-            instance: instance.clone(),
+            instance,
             engine: engine.to_owned(),
             numbering: TASK_NUMBERING,
         }
@@ -87,7 +87,7 @@ impl Count {
 
 impl fmt::Display for Count {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "N={} by {}", self.instance, escape::plain(&self.engine))?;
+        write!(f, "{} by {}", self.instance, escape::plain(&self.engine))?;
         match self.numbering {
             TASK_NUMBERING => Ok(()),
             _ => write!(f, " of another searchbench version"),

@@ -19,7 +19,7 @@ fn path(dir: &Path, text: &str) -> PathBuf {
 }
 
 fn open(dir: &Path, n: u32, engine: &str, text: &str) -> Result<Journal> {
-    let count = Count::new(&QueensInstance::new(n).unwrap(), engine);
+    let count = Count::new(Subject::Queens(QueensInstance::new(n).unwrap()), engine);
     Journal::open(dir, count, shard(text))
 }
 
@@ -100,7 +100,7 @@ fn a_resumed_count_keeps_what_was_saved_and_does_only_the_rest() {
 
 #[test]
 fn tasks_may_end_in_any_order_and_count_once() {
-    let count = Count::new(&QueensInstance::new(8).unwrap(), "simd");
+    let count = Count::new(Subject::Queens(QueensInstance::new(8).unwrap()), "simd");
     let mut part = Part::new(count, Shard::WHOLE, 10);
     for task in [4, 0, 4, 9, 5] {
         part.finish(task, Tally { count: 1, nodes: 0 });

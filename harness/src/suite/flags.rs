@@ -1,9 +1,14 @@
-//! A suite of one benchmark, made of flags.
+//! Instances and engines as the command line spells them, and a suite of one benchmark made of them.
 
 use anyhow::{Result, anyhow};
 use toml::{Spanned, Value};
 
+use super::expanded::MAX_CASES;
 use super::file::{BenchmarkTable, SuiteFile};
+use super::instances;
+use super::source::Source;
+use crate::record::InstanceInfo;
+use crate::registry::AnyProblem;
 
 /// `instances` and `engines` are lists with commas.
 pub(super) fn file(problem: &str, instances: &str, engines: Option<&str>) -> Result<SuiteFile> {
@@ -24,6 +29,29 @@ pub(super) fn file(problem: &str, instances: &str, engines: Option<&str>) -> Res
         benchmark: vec![placeless(benchmark)],
         ..SuiteFile::default()
     })
+}
+
+/// The instances that one entry stands for, and the problem's remarks on the files that it read.
+pub(crate) fn instances_of(
+    problem: &dyn AnyProblem,
+    entry: &str,
+) -> Result<(Vec<InstanceInfo>, Vec<String>)> {
+    let source = Source::of_flags(problem.name())?;
+    let entries = placeless(vec![placeless(one_entry(entry.trim())?)]);
+    let instances = instances::read(&entries, problem, MAX_CASES, &source)?;
+    Ok((instances, source.remarks.take()))
+}
+
+/// Reads a TOML value, or else takes the whole text for a string, commas and all.
+fn one_entry(text: &str) -> Result<Value> {
+    match text.parse() {
+        Err(error) if text.starts_with('{') => Err(anyhow!(
+            "the instance is no table: {}; a table looks like {{ moves = \"f5d6\", depth = 8 }}",
+            toml::de::Error::message(&error)
+        )),
+        Err(_) | Ok(Value::Datetime(_)) => Ok(text.into()),
+        Ok(value) => Ok(value),
+    }
 }
 
 fn placeless<T>(value: T) -> Spanned<T> {

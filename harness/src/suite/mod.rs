@@ -17,7 +17,7 @@ mod values;
 
 pub(crate) use builtin::builtin_suites;
 pub(crate) use expanded::{Suite, SuiteCase};
-pub(crate) use flags::choices;
+pub(crate) use flags::{choices, instances_of};
 pub(crate) use load::{load, one_off};
 pub(crate) use overrides::Overrides;
 pub(crate) use placeholders::{Placeholders, mentions};

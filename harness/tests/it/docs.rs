@@ -52,6 +52,14 @@ fn the_suites_are_valid() {
 }
 
 #[test]
+fn the_tutorial_shows_the_example_that_is_compiled() {
+    let page = include_str!("../../../docs/trees.md");
+    let program = manual::blocks(page, "rust").next().unwrap();
+    assert_eq!(program, include_str!("../../examples/knapsack.rs"));
+    assert!(program.lines().count() < 80);
+}
+
+#[test]
 #[ignore = "needs `cargo build --release`, and takes a minute"]
 fn the_commands_run_on_a_release_build() {
     let binaries = Path::new(DEBUG_BUILD).parent().unwrap();

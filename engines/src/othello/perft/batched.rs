@@ -23,6 +23,7 @@ impl Engine<Perft> for Batched {
         .builds_on("bitboard")
         .parameter(PORTABLE)
         .parallel()
+        .divisible()
     }
 
     fn prepare(

@@ -29,6 +29,7 @@ impl Engine<Perft> for Simd {
         .builds_on("batched")
         .parameter(PORTABLE)
         .parallel()
+        .divisible()
     }
 
     fn prepare(

@@ -27,7 +27,8 @@ impl PerftInstance {
         Self { position, depth }
     }
 
-    fn known(&self) -> Option<Answer> {
+    /// The published count, for the start position up to some depth.
+    pub fn known(&self) -> Option<Answer> {
         let size = self.position.size();
         let counts = match size {
             4 => FROM_START_4,

@@ -63,6 +63,7 @@ impl Engine<Queens> for Quadrant {
         .counts("half boards built")
         .parameter(PORTABLE)
         .parallel()
+        .divisible()
     }
 
     fn prepare(

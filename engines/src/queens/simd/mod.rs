@@ -31,6 +31,7 @@ impl Engine<Queens> for Simd {
         .counts(seeds::NODE)
         .parameter(PORTABLE)
         .parallel()
+        .divisible()
     }
 
     fn prepare(

@@ -1,6 +1,5 @@
 //! `searchbench queens`.
 
-mod long;
 mod show;
 
 use anyhow::{Result, bail, ensure};
@@ -8,13 +7,13 @@ use searchbench_engines::queens::{self, MAX_N, Queens, QueensInstance, Square};
 use searchbench_engines::{Answer, Context, Selected};
 use serde::Serialize;
 
-use self::long::LongArgs;
 use self::show::Show;
 use super::exit::{Exit, Failure};
+use super::long::LongArgs;
 use super::output::{note, outln};
-use super::single::{EngineArgs, Solved};
+use super::single::{self, EngineArgs, Solved};
 use crate::registry::Registry;
-use crate::shard::Shard;
+use crate::shard::{Shard, Subject};
 use crate::system;
 use crate::units::{Unit, counted};
 
@@ -101,14 +100,13 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
     };
 
     check_memory(&engine, &instance, &context)?;
-    let solved = args.long.solve(&engine, &instance, &context, shard)?;
+    let subject = || Ok(Subject::Queens(instance.clone()));
+    let chosen = (engine.choice(), engine.description());
+    let count = |context: &Context| single::solve(&engine, &instance, context);
+    let solved = args.long.solve(subject, chosen, &context, shard, count)?;
     let answer = solved.outcome.answer;
     if shard.is_none_or(|shard| shard == Shard::WHOLE) && engine.description().exact {
-        check_count(
-            &instance,
-            answer,
-            &format!("the count by {}", solved.engine),
-        )?;
+        check_count(&instance, answer, &solved.engine)?;
     }
     let fundamental = || queens::fundamental(&instance, answer, context.cancel());
     let details = Details {
@@ -128,7 +126,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
 /// The engine that was named, or else the fastest that can do what was asked.
 fn select(args: &Args, registry: &Registry, instance: &QueensInstance) -> Result<Selected<Queens>> {
     let engine = args.engine.select::<Queens>(registry, instance)?;
-    if !args.long.saves() || engine.description().parallel {
+    if !args.long.saves() || engine.description().divisible {
         return Ok(engine);
     }
     ensure!(
@@ -162,13 +160,13 @@ pub(super) fn headline(instance: &QueensInstance, count: Answer) -> String {
     )
 }
 
-/// Holds `count`, which is `what`, to the published one. Says whether there is one.
-pub(super) fn check_count(instance: &QueensInstance, count: Answer, what: &str) -> Result<bool> {
+/// Holds an engine's `count` to the published one, if there is one.
+fn check_count(instance: &QueensInstance, count: Answer, engine: &str) -> Result<()> {
     match Queens::case(instance.clone()).known {
         Some(known) if known != count => bail!(Failure(format!(
-            "{what} is {count}, but N={instance} has {known} solutions"
+            "the count by {engine} is {count}, but N={instance} has {known} solutions"
         ))),
-        known => Ok(known.is_some()),
+        _ => Ok(()),
     }
 }
 

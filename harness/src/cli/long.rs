@@ -2,19 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use searchbench_engines::queens::{Queens, QueensInstance};
-use searchbench_engines::{Context, Selected};
+use anyhow::{Result, ensure};
+use searchbench_engines::Context;
 
-use crate::cli::output::note;
-use crate::cli::single::{self, Solved};
-use crate::shard::{self, Count, Journal, Shard};
+use super::output::note;
+use super::single::{Chosen, Solved};
+use crate::shard::{self, Count, Journal, Shard, Subject};
 use crate::system;
 
 #[derive(clap::Args, Debug)]
 pub(super) struct LongArgs {
     /// Save finished work in this folder every few seconds; the same command then resumes
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", conflicts_with = "simulate")]
     state: Option<PathBuf>,
 
     /// Count only part I of K, from 1; `auto` takes the part from mpirun or srun
@@ -53,20 +52,25 @@ impl LongArgs {
         self.shard.map(resolve).transpose()
     }
 
-    /// Counts `shard`, or everything. The answer includes what earlier runs saved; the nodes and
-    /// the time are this run's.
-    pub(super) fn solve(
+    /// Has `solve` count `shard`, or everything. The answer includes what earlier runs saved; the
+    /// nodes and the time are this run's.
+    pub(super) fn solve<W>(
         &self,
-        engine: &Selected<Queens>,
-        instance: &QueensInstance,
+        subject: impl FnOnce() -> Result<Subject>,
+        (choice, description): Chosen<'_>,
         context: &Context,
         shard: Option<Shard>,
-    ) -> Result<Solved<()>> {
-        let solve = |context: &Context| single::solve(engine, instance, context);
+        solve: impl FnOnce(&Context) -> Result<Solved<W>>,
+    ) -> Result<Solved<W>> {
         let Some(dir) = &self.state else {
             return solve(context);
         };
-        let count = Count::new(instance, engine.choice());
+        ensure!(
+            description.divisible,
+            "{choice} does not count in numbered tasks, so --state cannot save its work; \
+             `searchbench list` marks the engines that do as divisible"
+        );
+        let count = Count::new(subject()?, choice);
         let journal = Journal::open(dir, count, shard.unwrap_or(Shard::WHOLE))?;
         let cpus = system::logical_cpus().unwrap_or(1);
         let advice = shard::binding_advice(variable, system::usable_cpus(), cpus);
