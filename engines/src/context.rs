@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::idle::IdleClock;
 use crate::simulation::Simulation;
 use crate::trace::OpenSpan;
 use crate::{Cancel, Cancelled, Ledger, Progress, Refusal, Trace, Unsolved};
@@ -28,6 +29,7 @@ pub(crate) const STACK_BYTES: usize = 8 << 20;
 #[derive(Clone, Debug)]
 pub struct Context {
     pool: Arc<ThreadPool>,
+    idle: Arc<IdleClock>,
     cancel: Cancel,
     progress: Progress,
     trace: Option<Trace>,
@@ -52,6 +54,7 @@ impl Context {
             .map_err(|error| Refusal::new(format!("cannot start {threads} threads: {error}")))?;
         Ok(Self {
             pool: Arc::new(pool),
+            idle: Arc::default(),
             cancel: Cancel::default(),
             progress: Progress::default(),
             trace: None,
@@ -156,8 +159,16 @@ impl Context {
             Some(simulation) => simulation.broadcast(guarded),
             // Waking a thread takes longer than a tiny search does.
             None if self.threads() == 1 => vec![work(0)],
-            None => self.pool.broadcast(|worker| guarded(worker.index())),
+            None => self.idle.broadcasts.time(|| {
+                (self.pool).broadcast(|worker| self.idle.workers.time(|| guarded(worker.index())))
+            }),
         })
+    }
+
+    /// The time that real workers together had nothing to do, in the searches since the last call,
+    /// which took `elapsed`. It is `None` unless those [`broadcast`](Self::broadcast) to several.
+    pub fn take_idle_time(&self, elapsed: Duration) -> Option<Duration> {
+        self.idle.take(self.threads(), elapsed)
     }
 
     /// Runs `work`, and leaves the context fit for another search even if a panic cancelled it.
@@ -191,13 +202,16 @@ impl Context {
     /// # Errors
     /// The run was cancelled first.
     pub fn wait_until(&self, mut ready: impl FnMut() -> bool) -> Result<(), Cancelled> {
-        let mut is_ready = false;
+        let mut is_ready = ready();
+        if is_ready {
+            return Ok(());
+        }
         let is_over = || {
             is_ready = ready();
             is_ready || self.cancel.is_raised()
         };
         match self.simulation() {
-            None => poll_until(is_over),
+            None => self.idle.waits.time(|| poll_until(is_over)),
             Some(simulation) => {
                 if simulation.wait_until(is_over).is_err() {
                     self.abandon(Refusal::new("deadlock: every worker waits for another"));

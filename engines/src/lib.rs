@@ -4,6 +4,7 @@ mod cancel;
 mod context;
 pub mod cpu;
 mod engine;
+mod idle;
 mod job;
 mod ladder;
 mod ledger;

@@ -13,21 +13,21 @@ impl Problem for Knapsack {
     const ABOUT: &'static str = "the most profit that fits in a sack";
     const NODE: &'static str = "sets of items that fit";
     type Instance = Items;
-    type Witness = u64; // Bit i is set if item i is taken.
+    type Witness = Vec<usize>; // The items that are taken.
 
     fn read(spec: &Spec, _: &dyn Files) -> Result<Vec<Case<Items>>, BadInstance> {
-        let count = spec.as_integer().filter(|count| (0..=64).contains(count));
-        let count = count.ok_or(BadInstance::new("give a number of items, up to 64"))?;
+        let count = spec.as_integer().filter(|count| (0..=128).contains(count));
+        let count = count.ok_or(BadInstance::new("give a number of items, up to 128"))?;
         // A profit that follows the weight closely makes the problem hard.
-        let weights = (1..=count).map(|i| 1 + i * i * 7919 % 997);
-        let mut items: Items = weights.map(|weight| (weight + 100, weight)).collect();
+        let weights = (1..=count).map(|i| 1 + i * i * 7919 % 9973);
+        let mut items: Items = weights.map(|weight| (weight + 1000, weight)).collect();
         items.sort_by(|a, b| (b.0 * a.1).cmp(&(a.0 * b.1)));
         Ok(vec![Case::new(count.to_string(), items)])
     }
 
-    fn check(items: &Items, answer: Answer, taken: &u64) -> Result<(), String> {
-        let taken = (0..items.len()).filter(|i| taken >> i & 1 == 1);
-        let (profit, weight) = taken.fold((0, 0), |(p, w), i| (p + items[i].0, w + items[i].1));
+    fn check(items: &Items, answer: Answer, taken: &Vec<usize>) -> Result<(), String> {
+        let profit: i64 = taken.iter().map(|&i| items[i].0).sum();
+        let weight: i64 = taken.iter().map(|&i| items[i].1).sum();
         let holds = answer == profit.into() && weight <= capacity(items);
         holds.then_some(()).ok_or("the items differ".into())
     }
@@ -37,8 +37,8 @@ fn capacity(items: &Items) -> i64 {
     items.iter().map(|item| item.1).sum::<i64>() / 2
 }
 
-/// The first item that may still be taken, the room that is left, the profit so far, and the items taken.
-type Sack = (usize, i64, i64, u64);
+/// The first item still on offer, the room left, the profit so far, and a bit for each item taken.
+type Sack = (usize, i64, i64, u128);
 
 impl Tree for Knapsack {
     type Node = Sack;
@@ -53,7 +53,7 @@ impl Tree for Knapsack {
 }
 
 impl Maximise for Knapsack {
-    type Witness = u64;
+    type Witness = Vec<usize>;
     fn value(&self, &(_, _, profit, _): &Sack) -> Option<i64> {
         Some(profit)
     }
@@ -67,8 +67,8 @@ impl Maximise for Knapsack {
         }
         total
     }
-    fn witness(&self, &(_, _, _, taken): &Sack) -> u64 {
-        taken
+    fn witness(&self, &(_, _, _, taken): &Sack) -> Vec<usize> {
+        (0..128).filter(|i| taken >> i & 1 == 1).collect()
     }
 }
 

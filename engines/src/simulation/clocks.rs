@@ -6,6 +6,8 @@ use std::collections::BinaryHeap;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::timeline::Timeline;
+
 /// A waiting worker looks again after an eighth of the time that it has waited, so that a long
 /// wait costs the simulation little, and makes the worker little late.
 const WAIT_OVER_PAUSE: u64 = 8;
@@ -36,6 +38,7 @@ pub(super) struct Clocks {
     jitter: Option<(ChaCha8Rng, u64)>,
     nodes: u64,
     overhead: u64,
+    timeline: Timeline,
 }
 
 impl Clocks {
@@ -55,6 +58,7 @@ impl Clocks {
             jitter,
             nodes: 0,
             overhead: 0,
+            timeline: Timeline::new(),
         }
     }
 
@@ -68,6 +72,10 @@ impl Clocks {
 
     pub(super) fn overhead(&self) -> u64 {
         self.overhead
+    }
+
+    pub(super) fn timeline(&self) -> &Timeline {
+        &self.timeline
     }
 
     /// Starts every worker at the present time, and returns the first to run.
@@ -97,6 +105,7 @@ impl Clocks {
 
     /// Charges the running worker, and returns whether it is now ahead of another.
     pub(super) fn spend(&mut self, nodes: u64, overhead: u64) -> bool {
+        self.timeline.add(self.now(), self.now() + nodes);
         self.nodes += nodes;
         self.overhead += overhead;
         self.times[self.running] += nodes + overhead;

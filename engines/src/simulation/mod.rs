@@ -12,6 +12,7 @@ mod coroutines;
     not(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))
 ))]
 mod threads;
+mod timeline;
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -38,6 +39,13 @@ pub struct Schedule {
     pub overhead: u64,
     /// The time that all workers together had nothing to do.
     pub idle: u64,
+    /// The timeline: in each equal slice of the span, the percentage of workers that searched.
+    pub busy_percent: [u8; Self::SLICES],
+}
+
+impl Schedule {
+    /// How many slices a timeline has.
+    pub const SLICES: usize = 50;
 }
 
 /// The virtual clocks of a context's workers.
@@ -106,9 +114,6 @@ impl Simulation {
 
     /// Lets the running worker's clock go on, idle, until `is_over`.
     pub(crate) fn wait_until(&self, mut is_over: impl FnMut() -> bool) -> Result<(), Deadlock> {
-        if is_over() {
-            return Ok(());
-        }
         let began = self.clocks().begin_wait();
         let result = loop {
             let idled = self.clocks().idle(began);
@@ -145,10 +150,13 @@ impl Stopwatch<'_> {
         let nodes = nodes.max(clocks.nodes());
         let span = clocks.worker_and_time().1 + (nodes - clocks.nodes());
         let workers = self.0.workers;
+        let mut timeline = clocks.timeline().clone();
+        timeline.add(clocks.worker_and_time().1, span);
         Schedule {
             workers,
             span,
             overhead: clocks.overhead(),
+            busy_percent: timeline.busy_percent(workers, span),
             idle: (span.saturating_mul(workers as u64)).saturating_sub(nodes + clocks.overhead()),
         }
     }

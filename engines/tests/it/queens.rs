@@ -270,7 +270,7 @@ fn a_count_that_would_take_minutes_stops_when_cancelled() {
         let context = Context::new(2).unwrap();
         let cancel = context.cancel().clone();
         let (sender, result) = mpsc::channel();
-        std::thread::spawn(move || sender.send(try_solve(engine, &empty(20), &context)));
+        std::thread::spawn(move || _ = sender.send(try_solve(engine, &empty(20), &context)));
         std::thread::sleep(Duration::from_millis(30));
         cancel.raise();
         let result = result.recv_timeout(Duration::from_secs(20));

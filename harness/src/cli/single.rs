@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::{Error, Result, anyhow};
 use searchbench_engines::{
     Answer, Cancelled, Context, Description, MAX_THREADS, Outcome, Problem, Schedule, Selected,
-    Trace, Unsolved,
+    Unsolved,
 };
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -14,11 +14,8 @@ use super::exit::Failure;
 use super::output::outln;
 use super::progress;
 use crate::registry::Registry;
+use crate::system;
 use crate::units::{counted, grouped};
-use crate::{summary, system};
-
-/// How many equal slices of time a simulation's timeline has.
-const TIMELINE_SLICES: usize = 50;
 
 /// `--engine`, `--threads`, `--simulate` and `--json`.
 #[derive(clap::Args, Clone, Debug)]
@@ -82,8 +79,6 @@ pub(super) struct Solved<W> {
     pub is_exact: bool,
     /// 1 for a serial engine or a simulation, whatever was offered.
     pub threads: usize,
-    /// For a simulation, the share of the workers that were busy in each slice of its span.
-    timeline: Vec<f64>,
 }
 
 /// Prepares, times the search, and checks the witness.
@@ -94,7 +89,7 @@ pub(super) fn solve<P: Problem>(
 ) -> Result<Solved<P::Witness>> {
     let mut job = engine.prepare(instance, context)?;
     let chosen = (engine.choice(), engine.description());
-    let (outcome, timing) = timed(chosen, context, |context| job.run(context))?;
+    let (outcome, timing) = timed(chosen, context, || job.run(context))?;
     if engine.description().exact {
         P::check(instance, outcome.answer, &outcome.witness)
             .map_err(|fault| wrong_answer(engine.choice(), &fault))?;
@@ -111,21 +106,18 @@ pub(super) struct Timing<'a> {
     engine: Chosen<'a>,
     seconds: f64,
     threads: usize,
-    timeline: Vec<f64>,
 }
 
 /// Times `search` under a progress bar.
 pub(super) fn timed<'a, R: Send>(
     engine @ (choice, description): Chosen<'a>,
     context: &Context,
-    search: impl FnOnce(&Context) -> Result<R, Unsolved> + Send,
+    search: impl FnOnce() -> Result<R, Unsolved> + Send,
 ) -> Result<(R, Timing<'a>)> {
-    let trace = context.is_simulated().then(Trace::begin);
-    let traced = trace.clone().map(|trace| context.with_trace(trace));
     let (result, elapsed) = progress::watch(context.progress(), || {
         context.pool().install(|| {
             let start = Instant::now();
-            (search(traced.as_ref().unwrap_or(context)), start.elapsed())
+            (search(), start.elapsed())
         })
     });
     let result = result.map_err(|unsolved| match unsolved {
@@ -133,14 +125,11 @@ pub(super) fn timed<'a, R: Send>(
         Unsolved::Panicked(_) => Failure(format!("{choice}: {unsolved}")).into(),
         _ => anyhow!("{choice}: {unsolved}"),
     })?;
-    let timeline =
-        trace.and_then(|trace| summary::Trace::of_spans(context.threads(), &trace.take()));
     let is_parallel = description.parallel && !context.is_simulated();
     let timing = Timing {
         engine,
         seconds: elapsed.as_secs_f64(),
         threads: if is_parallel { context.threads() } else { 1 },
-        timeline: timeline.map_or_else(Vec::new, |trace| trace.busy_shares(TIMELINE_SLICES)),
     };
     Ok((result, timing))
 }
@@ -154,7 +143,6 @@ impl Timing<'_> {
             engine: choice.to_owned(),
             is_exact: description.exact,
             threads: self.threads,
-            timeline: self.timeline,
         }
     }
 }
@@ -203,15 +191,11 @@ impl<W: Serialize> Solved<W> {
             add("counters", serde_json::to_value(&self.outcome.counters)?);
         }
         if let Some(schedule) = self.outcome.schedule {
-            let percents = self
-                .timeline
-                .iter()
-                .map(|share| (100.0 * share).round() as u64);
             add("workers", schedule.workers.into());
             add("span", schedule.span.into());
             add("idle", schedule.idle.into());
             add("overhead", schedule.overhead.into());
-            add("busy_percent", percents.collect());
+            add("busy_percent", schedule.busy_percent.as_slice().into());
         }
         Ok(fields)
     }
@@ -235,22 +219,25 @@ impl<W: Serialize> Solved<W> {
         const BARS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
         let span = schedule.span.max(1) as f64;
         let percent = |time: u64| 100.0 * time as f64 / span / schedule.workers as f64;
-        let mut text = format!(
-            "{} on {}\n  span {} nodes: {:.1} workers busy on average, {:.1}% idle, {:.1}% spent on sharing",
-            self.engine,
-            counted(schedule.workers, "simulated worker"),
-            grouped(schedule.span),
-            self.outcome.nodes as f64 / span,
-            percent(schedule.idle),
-            percent(schedule.overhead),
-        );
-        if !self.timeline.is_empty() {
-            let bar = |share: &f64| BARS[((share * 8.0) as usize).min(7)];
-            text += &format!(
-                "\n  busy over time: {}",
-                String::from_iter(self.timeline.iter().map(bar))
-            );
-        }
-        text
+        let bar = |percent: u8| BARS[(usize::from(percent) * BARS.len() / 100).min(BARS.len() - 1)];
+        let lines = [
+            format!(
+                "{} on {}",
+                self.engine,
+                counted(schedule.workers, "simulated worker")
+            ),
+            format!(
+                "span {} nodes: {:.1} workers busy on average, {:.1}% idle, {:.1}% spent on sharing",
+                grouped(schedule.span),
+                self.outcome.nodes as f64 / span,
+                percent(schedule.idle),
+                percent(schedule.overhead),
+            ),
+            format!(
+                "busy over time: {}",
+                String::from_iter(schedule.busy_percent.map(bar))
+            ),
+        ];
+        lines.join("\n  ")
     }
 }

@@ -114,7 +114,7 @@ fn solve(
     let engine = (choice.as_str(), &description);
     args.long.solve(subject, engine, context, shard, |context| {
         trial.prepare(1, context)?;
-        let (_, timing) = single::timed(engine, context, |context| trial.solve(context))?;
+        let (_, timing) = single::timed(engine, context, || trial.solve(context))?;
         if description.exact {
             (trial.check_witness()).map_err(|fault| single::wrong_answer(&choice, &fault))?;
         }

@@ -17,17 +17,6 @@ pub(crate) enum Activity {
     Helping,
 }
 
-impl Activity {
-    /// What a span of this name stands for; `None` for waiting.
-    fn named(name: &str) -> Option<Self> {
-        match name {
-            "wait" => None,
-            "help" => Some(Self::Helping),
-            _ => Some(Self::Working),
-        }
-    }
-}
-
 /// A time in which a worker did one thing, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Stretch {
@@ -145,19 +134,6 @@ impl Trace {
             .collect())
     }
 
-    /// The trace of a search that has just ended, if it recorded any work.
-    pub(crate) fn of_spans(workers: usize, spans: &[searchbench_engines::Span]) -> Option<Self> {
-        let spans = spans.iter().map(|span| Span {
-            worker: span.worker,
-            start: span.start.as_secs_f64(),
-            end: span.end.as_secs_f64(),
-            activity: Activity::named(span.activity),
-            task: span.task,
-        });
-        let unnamed = (String::new(), String::new(), String::new(), workers);
-        Self::new(unnamed, spans.collect())
-    }
-
     fn new(
         (benchmark, instance, engine, threads): TracedCase,
         mut spans: Vec<Span>,
@@ -198,17 +174,6 @@ impl Trace {
             / (self.seconds * self.lanes.len() as f64)
     }
 
-    /// For each of `parts` equal parts of the time, the share of the workers that were busy.
-    pub(crate) fn busy_shares(&self, parts: usize) -> Vec<f64> {
-        let mut busy = vec![0.0; parts];
-        for lane in &self.lanes {
-            for (all, own) in busy.iter_mut().zip(lane.shares(self.seconds, parts, None)) {
-                *all += own / self.lanes.len() as f64;
-            }
-        }
-        busy
-    }
-
     /// The speed-up if so many workers each took the next task when free, and no task slowed down.
     pub(crate) fn projected_speedup(&self, workers: usize) -> f64 {
         let mut free_at = BinaryHeap::from(vec![Reverse(Duration::ZERO); workers]);
@@ -228,11 +193,16 @@ impl Trace {
 }
 
 fn add(cases: &mut BTreeMap<TracedCase, Vec<Span>>, row: TraceRow) {
+    let activity = match row.activity.as_str() {
+        "wait" => None,
+        "help" => Some(Activity::Helping),
+        _ => Some(Activity::Working),
+    };
     let span = Span {
         worker: row.worker,
         start: row.start_seconds,
         end: row.end_seconds,
-        activity: Activity::named(&row.activity),
+        activity,
         task: row.task,
     };
     cases
