@@ -1,6 +1,6 @@
 //! A position, gathered from one line or from a line a row.
 
-use super::obf::parse_scores;
+use super::obf::parse_record;
 use super::row::{Cell, Row};
 use super::{Malformed, Place, ReadError, Record};
 use crate::othello::{Color, MAX_SIZE, Position};
@@ -97,10 +97,10 @@ impl Board {
         })
     }
 
-    /// The position with the `scores` after it. `announced` is a side that a title named.
+    /// The position with the scores or moves in `rest`. `announced` is a side that a title named.
     pub(super) fn finish(
         mut self,
-        scores: &str,
+        rest: &str,
         announced: Option<Color>,
     ) -> Result<Record, ReadError> {
         if let Some((line, cause)) = self.fault.take() {
@@ -108,8 +108,7 @@ impl Board {
         }
         let place = Place::Line(self.line);
         let position = self.position(announced).map_err(|cause| cause.at(place))?;
-        let scores = parse_scores(scores, &position).map_err(|cause| cause.at(place))?;
-        Ok(Record::of_position(place, position, scores))
+        parse_record(place, position, rest).map_err(|cause| cause.at(place))
     }
 
     fn position(&self, announced: Option<Color>) -> Result<Position, Malformed> {

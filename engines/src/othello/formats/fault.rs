@@ -39,6 +39,13 @@ impl Malformed {
         Self(cause.to_string())
     }
 
+    pub(super) fn not_a_move(word: &str) -> Self {
+        let word = quoted(word);
+        Self(format!(
+            "{word} is not a move; write a square such as f5, or pass"
+        ))
+    }
+
     pub(super) fn at(self, place: Place) -> ReadError {
         ReadError::Record { place, cause: self }
     }

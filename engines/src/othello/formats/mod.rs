@@ -1,7 +1,7 @@
 //! Positions and games as people have them.
 //!
 //! One [`Reader`] tells the format from the content: position strings, board diagrams, OBF files,
-//! transcripts, GGF and WTHOR. [`Diagram`] and [`Obf`] write what it reads back.
+//! transcripts, tables, PGN, GGF, SGF and WTHOR. [`Diagram`] and [`Obf`] write what it reads back.
 //!
 //! ```
 //! use searchbench_engines::othello::formats::{Obf, Reader};
@@ -14,16 +14,21 @@
 //! ```
 
 mod board;
+mod comments;
 mod diagram;
 mod fault;
 mod games;
 mod ggf;
 mod lines;
 mod obf;
+mod pgn;
+mod properties;
+mod prose;
 mod reader;
 mod record;
 mod replay;
 mod row;
+mod sgf;
 mod table;
 mod text;
 mod transcript;

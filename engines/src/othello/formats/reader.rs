@@ -17,6 +17,7 @@ pub struct Reader<R> {
     input: Chain<Cursor<Vec<u8>>, R>,
     state: State,
     found_any: bool,
+    commented_out: u64,
 }
 
 enum State {
@@ -40,7 +41,13 @@ impl<R: BufRead> Reader<R> {
             input: Cursor::new(Vec::new()).chain(input),
             state: State::Unopened(start),
             found_any: false,
+            commented_out: 0,
         }
+    }
+
+    /// How many lines so far were a whole game or position behind a comment mark, and so left out.
+    pub fn commented_out(&self) -> u64 {
+        self.commented_out
     }
 
     fn open(&mut self, start: Position) -> Result<State, ReadError> {
@@ -65,7 +72,10 @@ impl<R: BufRead> Reader<R> {
                     return text.ready.pop_front().transpose();
                 }
                 State::Text(lines, text) => match lines.next(&mut self.input) {
-                    Ok(Some((number, line))) => text.push(number, &line),
+                    Ok(Some((number, line))) => {
+                        text.push(number, &line);
+                        self.commented_out = text.commented_out;
+                    }
                     Ok(None) => self.drain(),
                     Err(error) => {
                         text.close();

@@ -9,6 +9,8 @@ pub struct Record {
     place: Place,
     game: Replay,
     scores: Vec<(Move, i32)>,
+    /// A score that the file gives without a move.
+    bare_score: Option<i32>,
     black_discs: Option<u32>,
 }
 
@@ -18,6 +20,7 @@ impl Record {
             place,
             game,
             scores: Vec::new(),
+            bare_score: None,
             black_discs: None,
         }
     }
@@ -26,6 +29,22 @@ impl Record {
         Self {
             scores,
             ..Self::of_game(place, Replay::new(position))
+        }
+    }
+
+    /// A record whose place is still to be given by [`at`](Self::at).
+    pub(super) fn unplaced(game: Replay) -> Self {
+        Self::of_game(Place::Line(1), game)
+    }
+
+    pub(super) fn at(self, place: Place) -> Self {
+        Self { place, ..self }
+    }
+
+    pub(super) fn with_bare_score(self, score: i32) -> Self {
+        Self {
+            bare_score: Some(score),
+            ..self
         }
     }
 
@@ -56,9 +75,11 @@ impl Record {
         &self.scores
     }
 
-    /// The best of the [`scores`](Self::scores): the value of the position.
+    /// The value of the position: the best of the [`scores`](Self::scores), or a score that the file
+    /// gives without a move.
     pub fn score(&self) -> Option<i32> {
-        self.scores.iter().map(|&(_, score)| score).max()
+        let best = self.scores.iter().map(|&(_, score)| score).max();
+        best.or(self.bare_score)
     }
 
     /// The result that a WTHOR file stores: Black's discs, with the empty squares to the winner.

@@ -1,7 +1,7 @@
 //! A game, checked move by move.
 
 use super::Malformed;
-use crate::othello::{Move, Position};
+use crate::othello::{Color, Move, Position};
 
 /// A start position and legal moves from it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +52,19 @@ impl Replay {
             Malformed(format!("move {number}: {note}{illegal}"))
         })?;
         self.moves.push(played);
+        Ok(())
+    }
+
+    /// Plays a move that the file says is `color`'s.
+    pub(super) fn play_as(&mut self, color: Color, played: Move) -> Result<(), Malformed> {
+        // Some programs close a finished game with passes.
+        if played == Move::Pass && self.position.is_over() {
+            return Ok(());
+        }
+        self.play(played)?;
+        if self.position.side() == color {
+            return Err(Malformed(format!("{color} plays {played} out of turn")));
+        }
         Ok(())
     }
 

@@ -2,8 +2,11 @@
 
 use super::Malformed;
 use super::fault::quoted;
-use super::transcript::digits;
+use super::transcript::{count_squares, digits, is_moves};
 use crate::othello::{Color, MAX_SIZE};
+
+/// The squares of a board of 4 by 4.
+pub(super) const SMALLEST_BOARD: usize = 16;
 
 /// What is on a square.
 pub(super) type Cell = Option<Color>;
@@ -32,7 +35,7 @@ pub(super) struct Row<'a> {
     pub(super) group: usize,
     /// The side to move, where it stands apart from the squares.
     pub(super) side: Option<Color>,
-    /// What follows the side: scores, or nothing.
+    /// What follows the side: scores, moves or nothing.
     pub(super) rest: &'a str,
     pub(super) fault: Option<Malformed>,
 }
@@ -85,6 +88,8 @@ impl<'a> Row<'a> {
             self.side = Some(side);
         } else if let Some(side) = color_word(word) {
             (self.side, self.rest) = (Some(side), after);
+        } else if self.cells.len() >= SMALLEST_BOARD && follows_board(word) {
+            self.rest = rest;
         } else {
             self.cells
                 .extend(word.chars().map(|letter| cell(letter).flatten()));
@@ -94,6 +99,12 @@ impl<'a> Row<'a> {
                 .map(no_square);
         }
     }
+}
+
+/// Whether a word is a score or moves, and so no more of the board. A lone 0 may be meant as a disc.
+fn follows_board(word: &str) -> bool {
+    word != "0" && word.parse::<i32>().is_ok()
+        || count_squares(word) > 0 && is_moves(word, MAX_SIZE)
 }
 
 fn no_square(letter: char) -> Malformed {
@@ -128,7 +139,7 @@ fn split_number(line: &str) -> (Option<usize>, &str) {
     }
 }
 
-fn color_word(word: &str) -> Option<Color> {
+pub(super) fn color_word(word: &str) -> Option<Color> {
     let mut letters = word.chars();
     match (letters.next(), letters.next()) {
         (Some(letter), None) => cell(letter).flatten(),
@@ -163,7 +174,6 @@ pub(super) fn side_in(caption: &str) -> Option<Color> {
 
 /// Whether a line is meant as squares, even if it has a typing error. A title is not.
 pub(super) fn looks_like_squares(line: &str) -> bool {
-    const SMALLEST_BOARD: usize = 16;
     let (number, rest) = split_number(line);
     let is_square = |letter: &char| cell(*letter).is_some() || *letter == '0';
     let letters: Vec<char> = rest.chars().filter(|&letter| !is_gap(letter)).collect();

@@ -4,13 +4,15 @@ use std::collections::VecDeque;
 use std::str::FromStr;
 
 use super::board::{Board, size_of_board};
+use super::comments::{self, Comments};
 use super::fault::quoted;
-use super::games::Games;
-use super::ggf::{self, Ggf};
+use super::games::{Found, Games};
+use super::pgn::{self, Pgn};
+use super::properties::{self, Properties};
 use super::row::{Row, is_decoration, is_gap, looks_like_squares, side_in};
-use super::table::Table;
-use super::transcript::looks_like_moves;
-use super::{Malformed, Place, ReadError, Record, Replay};
+use super::table::{self, Content, Table};
+use super::transcript::{Moves, digits, is_result, looks_like_moves};
+use super::{MAX_RECORD_BYTES, Malformed, Place, ReadError, Record, Replay, ggf, prose};
 use crate::othello::{Color, MAX_SIZE, Position};
 
 /// How many lines of prose may stand above the first record.
@@ -22,14 +24,20 @@ pub(super) struct Text {
     titles_left: u32,
     /// The side to move that a title names.
     announced: Option<Color>,
-    table: Option<Table>,
+    /// The first line's number and the text of a row whose quoted cell is still open.
+    unfinished_row: Option<(u64, String)>,
+    comments: Comments,
+    table: Table,
     board: Option<Board>,
     games: Games,
-    ggf: Ggf,
+    pgn: Pgn,
+    properties: Properties,
     /// What is complete, in the order of the file.
     pub(super) ready: VecDeque<Result<Record, ReadError>>,
     /// The first title, to blame if no record follows.
     pub(super) title: Option<ReadError>,
+    /// How many lines are a record behind a comment mark.
+    pub(super) commented_out: u64,
 }
 
 impl Text {
@@ -38,35 +46,150 @@ impl Text {
             start,
             titles_left: TITLE_LINES,
             announced: None,
-            table: None,
+            unfinished_row: None,
+            comments: Comments::default(),
+            table: Table::default(),
             board: None,
             games: Games::new(start),
-            ggf: Ggf::default(),
+            pgn: Pgn::new(start),
+            properties: Properties::default(),
             ready: VecDeque::new(),
             title: None,
+            commented_out: 0,
         }
     }
 
-    pub(super) fn push(&mut self, number: u64, mut line: &str) {
-        if self.ggf.is_open() && is_comment(line) {
-            return;
-        }
-        if self.ggf.is_open() || ggf::opening(line).is_some() {
-            self.begin_record();
-            line = self.ggf.push(number, line, &mut self.ready);
-        }
-        let content = without_comment(line).trim_matches(is_gap);
-        if content.is_empty() || is_tag(content) {
-            self.games.blank_line();
-        } else if !self.push_table_row(number, line) && !self.push_content(number, content) {
-            self.push_prose(number, without_comment(line));
+    pub(super) fn push(&mut self, number: u64, line: &str) {
+        let Some((first, mut row)) = self.unfinished_row.take() else {
+            let may_be_row = self.table.has_begun() || self.titles_left > 0;
+            let is_other = comments::whole_line(line).is_some() && !self.table.has_begun()
+                || self.comments.is_open()
+                || properties::opening(line).is_some()
+                || pgn::split_tag(line).is_some();
+            if may_be_row && !is_other && self.table.ends_in_quotes(line) {
+                self.unfinished_row = Some((number, line.to_owned()));
+                return;
+            }
+            return self.push_line(number, line);
+        };
+        row.extend(["\n", line]);
+        let closes_quote = line.matches('"').count() % 2 == 1;
+        if !closes_quote && row.len() <= MAX_RECORD_BYTES {
+            self.unfinished_row = Some((first, row));
+        } else if !closes_quote || !self.push_table_row(first, &row) {
+            self.push_apart(first, &row);
         }
     }
 
     /// Completes what is open at the end of the input.
     pub(super) fn close(&mut self) {
+        if let Some((first, row)) = self.unfinished_row.take() {
+            self.push_apart(first, &row);
+        }
+        self.close_comment();
         self.begin_record();
-        self.ready.extend(self.ggf.close());
+        self.ready.extend(self.properties.close());
+    }
+
+    /// Reads one by one the lines that a quote seemed to join.
+    fn push_apart(&mut self, first: u64, lines: &str) {
+        for (number, line) in (first..).zip(lines.split('\n')) {
+            self.push_line(number, line);
+        }
+    }
+
+    fn push_line(&mut self, number: u64, mut line: &str) {
+        if self.comments.opens_again(line) || pgn::split_tag(line).is_some() {
+            self.close_comment();
+        }
+        if !self.comments.is_open() {
+            line = self.take_properties(number, line);
+            line = self.take_tags(number, line);
+            if self.push_table_row(number, line) {
+                return;
+            }
+            if prose::is_json(line) && !self.games.is_open() && !self.pgn.expects(line) {
+                let cause = "JSON is not read; write each game on a line, such as f5d6c3";
+                return self.refuse(number, Malformed::new(cause));
+            }
+            line = self.without_list_mark(line);
+            self.note_comment(line);
+        }
+        let in_pgn = self.pgn.expects(line) && !looks_like_squares(line);
+        let kept = self.comments.strip(number, line, in_pgn);
+        let content = kept.trim_matches(is_gap);
+        if content.is_empty() {
+            self.games.blank_line();
+            if line.trim().is_empty() {
+                self.pgn.blank_line();
+            }
+        } else if !self.push_content(number, content) {
+            self.push_prose(number, content, line);
+        }
+    }
+
+    /// Reads any GGF or SGF on the line, and returns the rest.
+    fn take_properties<'a>(&mut self, number: u64, line: &'a str) -> &'a str {
+        let is_open = self.properties.is_open();
+        if is_open && line.trim_start().starts_with(['%', '#']) && !line.contains(']') {
+            return "";
+        }
+        if !is_open && properties::opening(line).is_none() {
+            return line;
+        }
+        self.begin_record();
+        self.properties.push(number, line, &mut self.ready)
+    }
+
+    /// Reads any PGN tags at the start of the line, and returns the rest.
+    fn take_tags<'a>(&mut self, number: u64, mut line: &'a str) -> &'a str {
+        while let Some((name, value, rest)) = pgn::split_tag(line) {
+            self.titles_left = 0;
+            self.close_board("");
+            self.ready.extend(self.games.close());
+            self.ready.extend(self.pgn.tag(number, name, value));
+            line = rest;
+        }
+        line
+    }
+
+    /// Drops the `#` of `#12 f5d6c3`, which numbers a record and begins no comment.
+    fn without_list_mark<'a>(&self, line: &'a str) -> &'a str {
+        let numbered = line
+            .trim_start()
+            .strip_prefix('#')
+            .filter(|rest| digits(rest) > 0);
+        let is_record = |rest: &&str| {
+            prose::is_record(rest, self.start) || prose::named_moves(rest, self.start).is_some()
+        };
+        numbered.filter(is_record).unwrap_or(line)
+    }
+
+    fn note_comment(&mut self, line: &str) {
+        match comments::whole_line(line) {
+            Some(comment) if prose::is_record(comment, self.start) => self.commented_out += 1,
+            Some(_) => self.table.offer_comment(line),
+            None => {}
+        }
+    }
+
+    /// Reads the line as a table's row, if it is one.
+    fn push_table_row(&mut self, number: u64, line: &str) -> bool {
+        let in_game = self.pgn.expects(line) || self.games.is_wrapping() && !self.table.has_begun();
+        let is_comment = comments::whole_line(line).is_some() && !line.starts_with('#');
+        if in_game || is_comment || line.chars().all(is_gap) {
+            return false;
+        }
+        match self.table.read(line, self.start) {
+            table::Line::Other => return false,
+            table::Line::Heading => {}
+            table::Line::Row(Ok(Content::Moves(moves, label))) => {
+                self.push_moves(number, &moves, Found::InRow(label));
+            }
+            table::Line::Row(Ok(Content::Record(record))) => self.accept(number, *record),
+            table::Line::Row(Err(cause)) => self.refuse(number, cause),
+        }
+        true
     }
 
     /// Reads the line as squares or as moves, if it is meant as either.
@@ -74,13 +197,29 @@ impl Text {
         if is_decoration(line) || self.underlines_title(line) {
             return true;
         }
+        let in_pgn = self.pgn.expects(line) && !self.pgn.ends_before(line);
         let names_side = || self.board.is_some() && Row::parse(line).side.is_some();
-        if looks_like_squares(line) || names_side() {
+        if let Some(board) = ggf::bracketed_board(line) {
+            match board {
+                Ok(position) => self.accept(number, Record::unplaced(Replay::new(position))),
+                Err(cause) => self.refuse(number, cause),
+            }
+        } else if looks_like_squares(line) && !is_result(line) || names_side() {
             self.push_row(number, Row::parse(line));
+        } else if in_pgn {
+            let moves = prose::named_moves(line, self.start).unwrap_or(line);
+            self.pgn.push(number, moves, &mut self.ready);
+        } else if self.games.is_open() && Moves::new(line, self.start.size()).next().is_none() {
+            // The line has only a move number, or the game's result.
+            if is_result(line) {
+                self.ready.extend(self.games.close());
+            }
+        } else if let Some(moves) = prose::named_moves(line, self.start) {
+            self.push_moves(number, moves, Found::Named);
         } else if looks_like_moves(line, self.start.size()) {
-            self.close_board("");
-            self.titles_left = 0;
-            self.games.push(number, line, &mut self.ready);
+            self.push_moves(number, line, Found::Alone);
+        } else if let Ok(position) = pgn::parse_fen(line) {
+            self.accept(number, Record::unplaced(Replay::new(position)));
         } else {
             return false;
         }
@@ -95,6 +234,13 @@ impl Text {
         self.titles_left > 0 && !could_be_squares && line.bytes().all(|byte| byte == b'-')
     }
 
+    fn push_moves(&mut self, number: u64, moves: &str, found: Found) {
+        self.titles_left = 0;
+        self.close_board("");
+        self.ready.extend(self.pgn.close());
+        self.games.push(number, moves, found, &mut self.ready);
+    }
+
     fn push_row(&mut self, number: u64, mut row: Row<'_>) {
         if !self.board.as_ref().is_some_and(|board| board.takes(&row)) {
             self.begin_record();
@@ -105,37 +251,36 @@ impl Text {
         }
     }
 
-    fn push_prose(&mut self, number: u64, line: &str) {
-        let cause = format!(
-            "{} is not a position, a move list or a GGF game; begin a comment with %",
-            quoted(line)
-        );
-        let fault = Malformed(cause).at(Place::Line(number));
+    /// Takes `content` for a title, unless `line`, which still has its comments, holds a record.
+    fn push_prose(&mut self, number: u64, content: &str, line: &str) {
+        // In `Game #1: f5d6c3` the mark begins no comment.
+        if let Some(moves) = prose::named_moves(line, self.start) {
+            return self.push_moves(number, moves, Found::Named);
+        }
+        if let Some(cause) = prose::unread_record(line, self.start) {
+            return self.refuse(number, cause);
+        }
+        let cause = Malformed(format!(
+            "{} is not a position, a move list or a game; begin a comment with %",
+            quoted(content)
+        ));
         if self.titles_left == 0 {
-            self.begin_record();
-            return self.ready.push_back(Err(fault));
+            return self.refuse(number, cause);
         }
         self.titles_left -= 1;
-        self.title.get_or_insert(fault);
-        self.announced = side_in(line).or(self.announced);
-        self.table = Table::from_header(line).or(self.table.take());
+        self.title.get_or_insert(cause.at(Place::Line(number)));
+        self.announced = side_in(content).or(self.announced);
+        self.table.offer_header(line);
     }
 
-    /// Reads the line by the header's columns, unless the header was only a title over positions.
-    fn push_table_row(&mut self, number: u64, line: &str) -> bool {
-        let Some(table) = &self.table else {
-            return false;
-        };
-        let plain = || line.parse::<Record>().is_ok() || Replay::parse(self.start, line).is_ok();
-        if !table.has_row(line) || plain() {
-            return false;
-        }
-        let place = Place::Line(number);
-        let record = table.record(line, place, self.start);
+    fn accept(&mut self, number: u64, record: Record) {
         self.begin_record();
-        self.ready
-            .push_back(record.map_err(|cause| cause.at(place)));
-        true
+        self.ready.push_back(Ok(record.at(Place::Line(number))));
+    }
+
+    fn refuse(&mut self, number: u64, cause: Malformed) {
+        self.begin_record();
+        self.ready.push_back(Err(cause.at(Place::Line(number))));
     }
 
     /// Ends the title, and any board or list of moves.
@@ -143,25 +288,34 @@ impl Text {
         self.titles_left = 0;
         self.close_board("");
         self.ready.extend(self.games.close());
+        self.ready.extend(self.pgn.close());
     }
 
-    fn close_board(&mut self, scores: &str) {
+    fn close_board(&mut self, rest: &str) {
         if let Some(board) = self.board.take() {
             self.ready
-                .push_back(board.finish(scores, self.announced.take()));
+                .push_back(board.finish(rest, self.announced.take()));
+        }
+    }
+
+    /// Refuses a comment that is still open, and with it the game whose moves it may have hidden.
+    fn close_comment(&mut self) {
+        if let Some(error) = self.comments.close() {
+            drop((self.games.close(), self.pgn.close()));
+            self.ready.push_back(Err(error));
         }
     }
 }
 
-/// Reads one position, in any spelling that a file may have, with or without scores.
+/// Reads one position, in any spelling that a file may have, with any scores or moves after it.
 impl FromStr for Record {
     type Err = Malformed;
 
     fn from_str(position: &str) -> Result<Self, Malformed> {
         let mut text = Text::new(Position::default());
         for (number, line) in (1..).zip(position.split(['\n', '\r'])) {
-            let line =
-                without_comment(line).trim_matches(|letter| is_gap(letter) || letter == '\u{FEFF}');
+            let line = text.comments.strip(number, line, false);
+            let line = line.trim_matches(|letter| is_gap(letter) || letter == '\u{FEFF}');
             if !line.is_empty() && !is_decoration(line) {
                 text.push_row(number, Row::parse(line));
             }
@@ -178,23 +332,4 @@ impl FromStr for Record {
             )),
         }
     }
-}
-
-const COMMENT_MARKS: [&str; 3] = ["%", "#", "//"];
-
-fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with(['%', '#']) && !line.contains(']')
-}
-
-fn without_comment(line: &str) -> &str {
-    let start = COMMENT_MARKS
-        .iter()
-        .filter_map(|mark| line.find(mark))
-        .min();
-    &line[..start.unwrap_or(line.len())]
-}
-
-/// Whether the line is a PGN tag such as `[Event "Paris"]`. One that sets up a board is not skipped.
-fn is_tag(line: &str) -> bool {
-    line.starts_with('[') && line.contains(" \"") && !line.to_ascii_uppercase().starts_with("[FEN")
 }

@@ -1,6 +1,5 @@
 //! The spelling of a list of moves.
 
-use super::fault::quoted;
 use super::{Malformed, Replay};
 use crate::othello::{Move, Position, Square};
 
@@ -8,25 +7,44 @@ impl Replay {
     /// Plays a transcript from `start`.
     ///
     /// Moves are in any case, with or without spaces, commas, hyphens and move numbers between
-    /// them. A forced pass is implied, or written `pa`, `ps`, `pass` or `--`.
+    /// them, and a result such as `33-31` may follow. A forced pass is implied, or written `pa`, `ps`, `pass` or `--`.
     ///
     /// # Errors
     /// Names the first word that is no move, or the first move that is illegal.
     pub fn parse(start: Position, transcript: &str) -> Result<Self, Malformed> {
-        let moves: Vec<Move> = Moves::new(transcript, start.size()).collect::<Result<_, _>>()?;
-        Self::new(start).followed_by(&moves)
+        Self::new(start).followed_by_text(transcript)
+    }
+
+    /// This game with the moves of `transcript` played on.
+    pub(super) fn followed_by_text(&self, transcript: &str) -> Result<Self, Malformed> {
+        let moves: Vec<Move> =
+            Moves::new(transcript, self.start().size()).collect::<Result<_, _>>()?;
+        self.followed_by(&moves)
     }
 }
+
+/// So many moves are a game, and not a title, a name or an id that happens to spell some.
+pub(super) const SURELY_A_GAME: usize = 4;
 
 /// The moves that a text spells, legal or not. It ends after the first error.
 pub(super) struct Moves<'a> {
     rest: &'a str,
     size: usize,
+    /// How many bytes follow the text's last letter.
+    tail: usize,
 }
 
 impl<'a> Moves<'a> {
     pub(super) fn new(text: &'a str, size: usize) -> Self {
-        Self { rest: text, size }
+        let tail = text.len()
+            - text
+                .trim_end_matches(|letter: char| !letter.is_alphabetic())
+                .len();
+        Self {
+            rest: text,
+            size,
+            tail,
+        }
     }
 
     fn take_pass(&mut self) -> Option<Move> {
@@ -52,18 +70,19 @@ impl<'a> Moves<'a> {
         Some(Move::Place(square))
     }
 
-    /// Skips a separator, a move number or a closing result such as `33-31`.
+    /// Skips a separator, a move number, PGN's annotation `$1`, or the result at the end.
     fn skip_filler(&mut self) -> bool {
         let (number, after) = self.rest.split_at(digits(self.rest));
-        let rest = if number.is_empty() {
-            self.rest.strip_prefix(is_separator)
-        } else if is_result(after) {
+        let rest = if let Some(rest) = self.rest.strip_prefix(is_separator) {
+            Some(rest)
+        } else if let Some(code) = self.rest.strip_prefix('$') {
+            Some(&code[digits(code)..])
+        } else if self.rest.len() <= self.tail && is_result(self.rest) {
             Some("")
         } else {
             // A number with nothing after it is more likely a square that lost its letter.
-            let numbers_a_move =
-                after.starts_with(NUMBER_ENDS) || after.contains(char::is_alphabetic);
-            numbers_a_move.then_some(after)
+            let numbers_a_move = after.starts_with(NUMBER_ENDS) || after.len() > self.tail;
+            (!number.is_empty() && numbers_a_move).then_some(after)
         };
         rest.map(|rest| self.rest = rest).is_some()
     }
@@ -79,11 +98,7 @@ impl Iterator for Moves<'_> {
             }
             if !self.skip_filler() {
                 let word = std::mem::take(&mut self.rest).split(is_separator).next()?;
-                let cause = format!(
-                    "{} is not a move; write a square such as f5, or pass",
-                    quoted(word)
-                );
-                return Some(Err(Malformed(cause)));
+                return Some(Err(Malformed::not_a_move(word)));
             }
         }
         None
@@ -93,15 +108,70 @@ impl Iterator for Moves<'_> {
 const NUMBER_ENDS: [char; 3] = ['.', ')', ':'];
 
 fn is_separator(letter: char) -> bool {
-    letter.is_whitespace() || ",;.:()-\"'|…".contains(letter)
+    letter.is_whitespace() || ",;.:()+-\"'|…!?".contains(letter)
 }
 
-/// Whether the text is the `-31` of a closing `33-31`.
-fn is_result(text: &str) -> bool {
-    let second = text.strip_prefix('-');
-    second.is_some_and(|second| {
-        digits(second) > 0 && second[digits(second)..].chars().all(is_separator)
+/// Whether the text is a game's result: `33-31`, `1-0`, `1/2-1/2`, or `*` for an unfinished game.
+pub(super) fn is_result(text: &str) -> bool {
+    let is_share = |share: &str| {
+        matches!(share, "1/2" | "½" | "0.5")
+            || (1..=3).contains(&share.len()) && digits(share) == share.len()
+    };
+    let text = text.trim_matches(is_separator);
+    text == "*"
+        || text
+            .split_once(['-', '–'])
+            .is_some_and(|(first, second)| is_share(first) && is_share(second))
+}
+
+pub(super) fn ends_in_result(line: &str) -> bool {
+    line.split_whitespace().next_back().is_some_and(is_result)
+}
+
+/// Whether the text is all moves, legal or not, and what may stand between them.
+pub(super) fn is_moves(text: &str, size: usize) -> bool {
+    Moves::new(text, size).all(|played| played.is_ok())
+}
+
+/// How many moves the text has if it is a legal game from `start`, and otherwise 0.
+pub(super) fn legal_length(start: Position, text: &str) -> usize {
+    Replay::parse(start, text).map_or(0, |game| game.moves().len())
+}
+
+/// Whether the text begins with a move that is legal in `start`.
+pub(super) fn opens_game(start: Position, text: &str) -> bool {
+    let first = Moves::new(text, start.size()).next().and_then(Result::ok);
+    first.is_some_and(|first| Replay::new(start).followed_by(&[first]).is_ok())
+}
+
+/// The names of squares in any text. The `a1` that ends `alpha1` is none.
+pub(super) fn squares_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric());
+    words.flat_map(|mut word| {
+        std::iter::from_fn(move || {
+            loop {
+                let letters = word.bytes().take_while(u8::is_ascii_alphabetic).count();
+                let (name, rest) = word.split_at(letters + digits(&word[letters..]));
+                word = rest;
+                // A written pass or a doubled letter may stand before the square, and a move number after.
+                let square = name.get(letters.saturating_sub(1)..name.len().min(letters + 1))?;
+                let follows_pass = name[..letters.saturating_sub(1)].parse::<Move>().is_ok();
+                if (letters <= 2 || follows_pass)
+                    && name.len() - letters <= 3
+                    && square.parse::<Square>().is_ok()
+                {
+                    return Some(square);
+                }
+                if name.is_empty() {
+                    return None;
+                }
+            }
+        })
     })
+}
+
+pub(super) fn count_squares(text: &str) -> usize {
+    squares_in(text).count()
 }
 
 /// How many digits the text begins with.

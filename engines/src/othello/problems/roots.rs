@@ -147,7 +147,8 @@ impl Source {
         let stem = self.label.clone().unwrap_or_else(|| stem(path));
         let input = files.open(path).map_err(BadInstance::new)?;
         let (mut roots, mut missed) = (Vec::new(), 0);
-        for (number, record) in (1..).zip(Reader::with_start(input, self.start)) {
+        let mut reader = Reader::with_start(input, self.start);
+        for (number, record) in (1..).zip(&mut reader) {
             let record = match record {
                 Err(bad @ ReadError::Record { .. }) if skip_bad => {
                     files.note(&format!("skipped {path}: {bad}"));
@@ -183,6 +184,9 @@ impl Source {
             return Err(BadInstance::new(
                 "no record gives a position; check `empties`, and the file",
             ));
+        }
+        if let hidden @ 1.. = reader.commented_out() {
+            files.note(&format!("{path}: records behind a comment mark: {hidden}"));
         }
         if missed > 0 {
             files.note(&format!(

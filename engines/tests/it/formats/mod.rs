@@ -1,7 +1,11 @@
 mod games;
+mod named;
+mod pgn;
 mod positions;
 mod properties;
+mod sgf;
 mod shared_data;
+mod tables;
 
 use searchbench_engines::othello::Position;
 use searchbench_engines::othello::formats::Reader;

@@ -3,7 +3,7 @@ use std::io::{self, BufReader, Read};
 use searchbench_engines::othello::Position;
 use searchbench_engines::othello::formats::{Diagram, MAX_RECORD_BYTES, Obf, Reader, Record};
 
-use super::{AFTER_F5, START, check};
+use super::{AFTER_F5, START, after, check};
 
 /// The rows of `AFTER_F5`.
 fn rows() -> Vec<&'static str> {
@@ -124,6 +124,12 @@ fn a_bad_position_is_named_and_the_next_is_read() {
             &format!("{START}; F5:+2; F5:+4"),
             "line 1: f5 has two scores",
         ),
+        (
+            &format!("{START}; +66;"),
+            "line 1: the position cannot score 66",
+        ),
+        (&format!("{START};f5a1"), "line 1: move 2: a1 is illegal"),
+        (&START.replace(" X", " -6"), "line 1: no side to move"),
         (&format!("{START}; F5:"), "line 1: `F5:` is not a score"),
     ] {
         check(format!("{bad}\n{AFTER_F5}"), &[message, AFTER_F5]);
@@ -155,6 +161,23 @@ fn scores_are_read_in_any_order_and_written_back() {
     }
     let must_pass: Record = "OX-------------- X; PA:-16".parse().unwrap();
     assert_eq!(must_pass.score(), Some(-16));
+}
+
+#[test]
+fn a_position_may_be_followed_by_a_score_alone_or_by_moves() {
+    for rest in ["; -10;", " -10", ";−10"] {
+        let record: Record = format!("{START}{rest}").parse().unwrap();
+        let written = Obf::new(record.position(), record.scores()).with_value(record.score());
+        assert_eq!(written.to_string(), format!("{START}; -10;"));
+    }
+    for moves in [";d6c3", "; D6 C3;", " d6c3"] {
+        check(
+            format!("{AFTER_F5}{moves}\n{START}"),
+            &[&after("f5 d6 c3"), START],
+        );
+    }
+    check(AFTER_F5.replace(' ', "") + ";d6", &[&after("f5 d6")]);
+    check(format!("[8 {} O]", rows().join(" ")), &[AFTER_F5]);
 }
 
 #[test]

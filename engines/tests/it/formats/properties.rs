@@ -72,10 +72,13 @@ fn a_random_game_reads_back_without_its_passes() {
 #[test]
 fn damaged_files_end_with_one_line_errors() {
     let diagram = Diagram(&Position::default()).to_string();
-    let samples: [Vec<u8>; 6] = [
+    let samples: [Vec<u8>; 9] = [
         format!("Title\n{START}; F5:+0; --:-127;\n{diagram}\n").into(),
         "1. f5 d6\n2. c3 -- pass 33-31\nf5f6…é\n".into(),
         format!("1 (;GM[Othello]BO[8 {START}]\nB[f5//1]W[d6];)(;;)\n").into(),
+        "[FEN \"4/1pP1/1Pp1/4 b\"]\n1. b1 {é} (1. a2) $1 1-0\nf5d6  Tiger\n".into(),
+        "(;GM[2]SZ[4]AB[cb][bc]AW[bb:bb]C[\\]];B[ba](;W[])(;W[aa]))\n".into(),
+        "#,size,note,game\n1,8,\"é\n,\",f5d6\n2,4,,b1,a1\n".into(),
         format!("name;moves;position\n\"a\";f5;{START}\n").into(),
         format!("\u{feff}{diagram}")
             .encode_utf16()

@@ -89,10 +89,15 @@ impl Solver<'_> {
 }
 
 impl Scored {
-    /// How the result differs from the `stored` scores, among which is a best move. A move that they
-    /// leave out may be as good as their best.
-    pub(super) fn mismatch(&self, stored: &[(Move, i32)], goal: Goal) -> Option<String> {
-        let best = stored.iter().map(|&(_, score)| score).max()?;
+    /// How the result differs from the stored `best` score and the `stored` scores of moves. A move
+    /// that they leave out may be as good as their best.
+    pub(super) fn mismatch(
+        &self,
+        best: Option<i32>,
+        stored: &[(Move, i32)],
+        goal: Goal,
+    ) -> Option<String> {
+        let best = best?;
         let found = self.solved.outcome.answer;
         if found != goal.answer(best).into() {
             return Some(format!(

@@ -15,7 +15,7 @@ use crate::registry::Registry;
 
 /// Find the minimax value and a best move, to a depth or within a time
 #[derive(clap::Args, Debug)]
-#[command(group = clap::ArgGroup::new("limit").required(true).args(["depth", "time"]))]
+#[command(group = clap::ArgGroup::new("limit").required(true).multiple(true).args(["depth", "time"]))]
 #[command(after_help = "Examples:
   searchbench othello search --depth 8 --moves f5d6
   searchbench othello search --time 500ms --eval pattern games.ggf --empties 30")]

@@ -63,7 +63,8 @@ pub(super) fn run(args: &Args) -> Result<Exit> {
         if args.json {
             writeln!(out, "{}", serde_json::to_string(&Shown::of(item.position))?)?;
         } else if args.obf {
-            writeln!(out, "{}", Obf::new(&item.position, item.scores))?;
+            let line = Obf::new(&item.position, item.scores).with_value(item.value);
+            writeln!(out, "{line}")?;
         } else {
             write!(out, "{}", std::mem::replace(&mut separator, "\n"))?;
             draw(item, &mut out)?;

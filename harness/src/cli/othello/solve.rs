@@ -89,8 +89,8 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
     let mut totals = Totals::default();
     let solve = |item: &Item<'_>| {
         let scored = solver.score(item.position, &context)?;
-        let mismatch = scored.mismatch(item.scores, solver.goal);
-        let matches = (!item.scores.is_empty()).then_some(mismatch.is_none());
+        let mismatch = scored.mismatch(item.value, item.scores, solver.goal);
+        let matches = item.value.map(|_| mismatch.is_none());
         totals.add(&scored, matches);
         args.print(item, &scored, matches)?;
         if let Some(mismatch) = mismatch {

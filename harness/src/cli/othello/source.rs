@@ -16,7 +16,7 @@ use crate::units::counted;
 #[derive(clap::Args, Debug)]
 #[command(next_help_heading = "Positions (the start of a game, if none is given)")]
 pub(super) struct Source {
-    /// Files of positions, diagrams, OBF, transcripts, GGF or WTHOR; - is standard input
+    /// Files of positions, diagrams, OBF, transcripts, tables, PGN, GGF, SGF or WTHOR; - is standard input
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -46,6 +46,8 @@ pub(super) struct Item<'a> {
     pub position: Position,
     /// What the source says that the position's moves score.
     pub scores: &'a [(Move, i32)],
+    /// What it says that the position is worth.
+    pub value: Option<i32>,
     /// The file, and the place in it.
     origin: Option<(&'a str, Place)>,
 }
@@ -70,6 +72,7 @@ struct Counts {
     bad: usize,
     ended_sooner: usize,
     began_later: usize,
+    commented_out: usize,
 }
 
 impl Source {
@@ -125,6 +128,7 @@ impl Source {
         visit(&Item {
             position: *game.position(),
             scores: scored.map_or(&[], Record::scores),
+            value: scored.and_then(Record::score),
             origin: None,
         })
     }
@@ -136,7 +140,8 @@ impl Source {
         visit: &mut impl FnMut(&Item<'_>) -> Result<()>,
     ) -> Result<()> {
         let (name, input) = open(path)?;
-        for record in Reader::with_start(input, self.start()?) {
+        let mut reader = Reader::with_start(input, self.start()?);
+        for record in &mut reader {
             let record = match record {
                 Ok(record) => record,
                 Err(bad @ ReadError::Record { .. }) if self.skip_bad => {
@@ -156,10 +161,12 @@ impl Source {
             let item = Item {
                 position: *record.position(),
                 scores: record.scores(),
+                value: record.score(),
                 origin: Some((&name, record.place())),
             };
             visit(&item).with_context(|| format!("{name}, {}", record.place()))?;
         }
+        counts.commented_out += reader.commented_out() as usize;
         Ok(())
     }
 
@@ -185,6 +192,11 @@ impl Source {
                 counts.began_later,
                 "record",
                 format!("that began with fewer than {empties} empty squares"),
+            ),
+            (
+                counts.commented_out,
+                "record",
+                "behind a comment mark".to_owned(),
             ),
             (counts.bad, "bad record", "listed above".to_owned()),
         ];

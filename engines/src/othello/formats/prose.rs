@@ -1,0 +1,98 @@
+//! Lines with words in them: a game with its name, a title, or a form that is not read.
+
+use super::fault::quoted;
+use super::transcript::{
+    SURELY_A_GAME, count_squares, is_moves, legal_length, looks_like_moves, squares_in,
+};
+use super::{Malformed, Record, Replay};
+use crate::othello::{Position, Square};
+
+fn ends_word(letter: char) -> bool {
+    letter.is_whitespace() || "=:(),;|".contains(letter)
+}
+
+/// The moves of a line that also has a name: `c4e3  Straight line`, or `Tiger: f5d6c3d3c4`.
+pub(super) fn named_moves(line: &str, start: Position) -> Option<&str> {
+    let (before, moves, after) = split_round_moves(line, start.size())?;
+    let length = legal_length(start, moves);
+    let wide_gap = |gap: &str| gap.chars().count() > 1 || !matches!(gap, "" | " " | "\u{a0}");
+
+    let mut words = after.split(ends_word);
+    let gap_after = &line[before.len() + moves.len()..line.len() - after.len()];
+    let set_apart = wide_gap(gap_after);
+    let is_name_after = count_squares(words.next()?) == 0
+        && after.split(|letter: char| !letter.is_alphabetic()).any(|word| word.len() >= 3)
+        && words.next_back().is_none_or(|last| last.parse::<Square>().is_err())
+        // More squares than this are the rest of a game that has a typing error.
+        && count_squares(after) <= usize::from(set_apart)
+        && (count_squares(moves) > 1 || set_apart && length == 1);
+    if !after.is_empty() && !is_name_after {
+        return None;
+    }
+    let numbered = &line[..before.len() + moves.len()];
+    if is_moves(numbered, start.size()) {
+        return (!after.is_empty()).then_some(numbered);
+    }
+    let gap_before = &before[before
+        .trim_end_matches(|letter| ends_word(letter) || letter == '-')
+        .len()..];
+    let least = if wide_gap(gap_before) {
+        2
+    } else {
+        SURELY_A_GAME
+    };
+    (length >= least && !looks_like_moves(before, start.size()) && count_squares(before) == 0)
+        .then_some(moves)
+}
+
+/// Cuts a line round its first stretch of words that are moves or their numbers.
+fn split_round_moves(line: &str, size: usize) -> Option<(&str, &str, &str)> {
+    let (mut moves, mut at) = (None::<(usize, usize)>, 0);
+    for piece in line.split_inclusive(ends_word) {
+        let word = piece.trim_end_matches(ends_word);
+        let fits = is_moves(word, size) || word.parse::<u32>().is_ok();
+        match moves {
+            Some((from, to)) if !fits => {
+                return Some((&line[..from], &line[from..to], &line[at..]));
+            }
+            Some((from, _)) if word.contains(char::is_alphabetic) => {
+                moves = Some((from, at + word.len()))
+            }
+            None if fits && count_squares(word) > 0 => moves = Some((at, at + word.len())),
+            _ => {}
+        }
+        at += piece.len();
+    }
+    moves.map(|(from, _)| (&line[..from], &line[from..], ""))
+}
+
+/// Whether the text is a game or a position, and nothing else.
+pub(super) fn is_record(text: &str, start: Position) -> bool {
+    legal_length(start, text) > 1 || text.parse::<Record>().is_ok()
+}
+
+/// Why a line must not pass for a title: it seems to hold a record, in a form that is not read.
+pub(super) fn unread_record(line: &str, start: Position) -> Option<Malformed> {
+    let squares: String = squares_in(line).collect();
+    let mut numbers = line
+        .split(|letter: char| !letter.is_ascii_digit())
+        .filter(|word| !word.is_empty());
+    let cause = if line.contains("(;") && line.contains('[') {
+        "has a GGF or SGF game after other text; begin the line with `(;`"
+    } else if count_squares(line) >= SURELY_A_GAME
+        || Replay::parse(start, &squares).is_ok_and(|game| game.moves().len() > 1)
+    {
+        "has moves among other words; put a tab between a game and its name, or begin a comment with %"
+    } else if !line.contains(char::is_alphabetic) && numbers.nth(7).is_some() {
+        "has numbers for moves, and programs number the squares differently; write squares such as f5"
+    } else {
+        return None;
+    };
+    Some(Malformed(format!("{} {cause}", quoted(line))))
+}
+
+/// Whether the line begins a JSON object, or an array of strings or objects.
+pub(super) fn is_json(line: &str) -> bool {
+    let inside = line.trim().strip_prefix(['{', '[']).map(str::trim_start);
+    inside.is_some_and(|inside| inside.is_empty() || inside.starts_with(['"', '{']))
+}
