@@ -15,6 +15,12 @@
  * @property {Record<Color, "open" | "person" | "computer">} seats
  * @property {number | null} level
  * @property {string[]} moves
+ * @property {number[]} passes
+ * @property {string} last_update
+ */
+/**
+ * Told a state, and when it was asked for. One that was pushed unasked has a time before any other.
+ * @typedef {(state: State, askedAt: number) => void} Listener
  */
 
 const TIMEOUT_MS = 5000;
@@ -33,6 +39,7 @@ export class Refusal extends Error {
 
 export class Server {
   #onTrouble;
+  #isInTrouble = false;
 
   /** @param {(trouble: string) => void} onTrouble Told why a request is repeated, then "". */
   constructor(onTrouble) {
@@ -57,22 +64,44 @@ export class Server {
     return this.#post(`/games/${id}/moves`, move, { Authorization: `Bearer ${token}` });
   }
 
+  /** Whether a ticket's token is good. No game has version -1, so nothing is played. @param {Ticket} ticket */
+  async honours(ticket) {
+    const refusal = await this.play(ticket, { x: 0, y: 0, version: -1 }).catch((error) => error);
+    if (refusal.status === 404) throw refusal;
+    return refusal.status !== 401;
+  }
+
+  /** @param {string} id @returns {Promise<State>} */
+  look(id) {
+    return this.#retry(`/games/${id}`, {}, (response) => response.json());
+  }
+
+  /** Passes on the present state. @param {string} id @param {Listener} listener */
+  poll(id, listener) {
+    return this.#retry(`/games/${id}`, {}, async (response, { began }) => listener(await response.json(), began));
+  }
+
   /**
-   * Passes on every state until the game is over. Unlike EventSource, fetch sees the heartbeats,
-   * and so can tell a quiet game from a dead link.
-   * @param {string} id @param {(state: State) => void} onState
+   * Passes on every state until the game is over or `signal` aborts. Unlike EventSource, fetch sees
+   * the heartbeats, and so can tell a quiet game from a dead link.
+   * @param {string} id @param {AbortSignal} signal @param {Listener} listener
    */
-  follow(id, onState) {
-    return this.#insist(`/games/${id}/events`, {}, async (response, stillThere) => {
+  async stream(id, signal, listener) {
+    const reading = this.#retry(`/games/${id}/events`, { signal }, async (response, watchdog) => {
+      let askedAt = watchdog.began;
       for await (const line of lines(response)) {
-        stillThere();
+        watchdog.feed();
         if (!line.startsWith("data:")) continue;
         /** @type {State} */
         const state = JSON.parse(line.slice("data:".length));
-        onState(state);
+        listener(state, askedAt);
+        askedAt = -Infinity;
         if (!state.current_player) return;
       }
       throw new Error("the stream ended early");
+    });
+    await reading.catch((error) => {
+      if (!signal.aborted) throw error;
     });
   }
 
@@ -83,42 +112,56 @@ export class Server {
       headers: { "Content-Type": "application/json", ...headers },
       body: JSON.stringify(body),
     };
-    return this.#insist(path, request, (response) => response.json());
+    return this.#retry(path, request, (response) => response.json());
   }
 
   /**
    * Repeats a request until the server answers or refuses it.
    * @template T
    * @param {string} path @param {RequestInit} request
-   * @param {(response: Response, stillThere: () => void) => Promise<T>} read
+   * @param {(response: Response, watchdog: Watchdog) => Promise<T>} read
    * @returns {Promise<T>}
    */
-  async #insist(path, request, read) {
+  async #retry(path, request, read) {
     for (let pause = FIRST_PAUSE_MS; ; pause = Math.min(2 * pause, LONGEST_PAUSE_MS)) {
-      const watchdog = new Watchdog();
+      const watchdog = new Watchdog(request.signal);
       let trouble = "The connection was lost.";
       try {
         const response = await fetch(path, { ...request, signal: watchdog.signal });
-        if (pause > FIRST_PAUSE_MS && response.status < 500) this.#onTrouble("");
-        if (response.ok) return await read(response, () => watchdog.feed());
+        if (this.#isInTrouble && response.status < 500) this.#tell("");
+        if (response.ok) return await read(response, watchdog);
         const refusal = new Refusal(response.status, await response.json());
         if (refusal.status < 500 && refusal.status !== 408) throw refusal;
         trouble = sentence(refusal.message);
       } catch (error) {
-        if (error instanceof Refusal) throw error;
+        if (error instanceof Refusal || request.signal?.aborted) throw error;
         if (watchdog.signal.aborted) trouble = "The request timed out.";
       } finally {
         watchdog.stop();
       }
-      this.#onTrouble(`${trouble} Retrying…`);
-      await new Promise((resolve) => setTimeout(resolve, pause));
+      this.#tell(`${trouble} Retrying…`);
+      await sleep(pause);
     }
+  }
+
+  /** @param {string} trouble */
+  #tell(trouble) {
+    this.#isInTrouble = trouble !== "";
+    this.#onTrouble(trouble);
   }
 }
 
 /** Aborts a request that stays silent for too long. */
 class Watchdog extends AbortController {
   #timer = setTimeout(() => this.abort(), TIMEOUT_MS);
+  began = performance.now();
+
+  /** @param {AbortSignal | null | undefined} cancelled Aborts the request too. */
+  constructor(cancelled) {
+    super();
+    if (cancelled?.aborted) this.abort();
+    cancelled?.addEventListener("abort", () => this.abort(), { once: true });
+  }
 
   feed() {
     this.stop();
@@ -141,6 +184,11 @@ async function* lines(response) {
     unfinished = pieces.pop() ?? "";
     yield* pieces;
   }
+}
+
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
 /** @param {string} clause */

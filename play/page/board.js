@@ -1,6 +1,7 @@
 // Draws the board, and turns clicks and keys into squares.
 
-import { element, squareName, textElement } from "./panel.js";
+import { element, textElement } from "./dom.js";
+import { startBoard } from "./record.js";
 
 /** @import { Color, State } from "./api.js" */
 
@@ -8,6 +9,11 @@ const DISCS = [undefined, "black", "white"];
 
 /** @type {Record<string, [number, number] | undefined>} */
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** @param {number} x The row. @param {number} y The column. */
+export function squareName(x, y) {
+  return `${"abcdefghijkl"[y]}${x + 1}`;
+}
 
 export class Board {
   #grid = element("board");
@@ -19,7 +25,7 @@ export class Board {
   onPlay = () => {};
 
   constructor() {
-    this.#grid.addEventListener("keydown", (event) => this.#press(event));
+    addEventListener("keydown", (event) => this.#press(event));
     // The cursor shows only to those who use it.
     addEventListener("keydown", () => this.#grid.classList.add("keyboard"));
     addEventListener("pointerdown", () => this.#grid.classList.remove("keyboard"));
@@ -27,10 +33,7 @@ export class Board {
 
   /** Shows how a game of this size would begin. @param {number} size */
   preview(size) {
-    const middle = (/** @type {number} */ line) => line === size / 2 || line === size / 2 - 1;
-    const lines = [...Array(size).keys()];
-    const board = lines.map((x) => lines.map((y) => (middle(x) && middle(y) ? (x === y ? 2 : 1) : 0)));
-    this.show({ board, valid_moves: [], last_move: null }, null);
+    this.show({ board: startBoard(size), valid_moves: [], last_move: null }, null);
     this.#grid.inert = true;
   }
 
@@ -91,10 +94,15 @@ export class Board {
   /** @param {KeyboardEvent} event */
   #press(event) {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (this.#grid.inert || this.#cells.length === 0) return;
+    // N works wherever the focus is, except in a field that is typed into. Other keys have other uses there.
+    const target = /** @type {HTMLElement} */ (event.target);
+    const isNext = event.key.toLowerCase() === "n" && !target.matches(":read-write");
+    if (!isNext && !this.#grid.contains(target)) return;
     const step = STEPS[event.key];
     if (step) this.#step(...step);
     else if (event.key === "Enter" || event.key === " ") this.#cells[this.#cursor].click();
-    else if (event.key.toLowerCase() === "n") this.#toNextLegal();
+    else if (isNext) this.#toNextLegal();
     else return;
     event.preventDefault();
   }

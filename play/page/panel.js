@@ -1,79 +1,48 @@
-// The words around the board: the score, whose turn it is, the invitation and the moves.
+// The words around the board: the score, whose turn it is, the seats and the moves.
+
+import { element, field, notify, textElement } from "./dom.js";
+import { PASS, ggf, opponent, turns } from "./record.js";
+import { seatPath } from "./seat.js";
 
 /** @import { Color, State } from "./api.js" */
+/** @import { Seat } from "./seat.js" */
 
 /** @type {Color[]} */
 const COLORS = ["black", "white"];
 const NAMES = { black: "Black", white: "White" };
-
-/** @param {string} id */
-export function element(id) {
-  const found = document.getElementById(id);
-  if (!found) throw new Error(`the page has no #${id}`);
-  return found;
-}
-
-/** @param {string} tag @param {string} text */
-export function textElement(tag, text) {
-  return Object.assign(document.createElement(tag), { textContent: text });
-}
-
-/** @param {number} x The row. @param {number} y The column. */
-export function squareName(x, y) {
-  return `${"abcdefghijkl"[y]}${x + 1}`;
-}
 
 /** @param {State} state */
 export function hasOpenSeat(state) {
   return Object.values(state.seats).includes("open");
 }
 
-/** @param {string} text What went wrong, or "" when all is well again. */
-export function notify(text) {
-  element("notice").textContent = text;
-}
-
-/** @param {State} state @param {Color | null} mine */
-export function showPanel(state, mine) {
+/** @param {State} state @param {Seat} seat */
+export function showPanel(state, seat) {
+  const mine = seat.ticket?.color ?? null;
   for (const color of COLORS) {
     element(color).classList.toggle("active", color === (state.current_player ?? state.winner));
     element(`${color}-name`).textContent = occupant(state, color, mine);
     element(`${color}-count`).textContent = `${state.score[color]}`;
   }
-  const headline = status(state, mine);
-  element("status").textContent = headline;
-  element("detail").textContent = detail(state, mine);
-  document.title = `${headline} · Othello`;
-  element("standing").hidden = false;
+  announce(status(state, mine), detail(state, mine));
   element("invite").hidden = !hasOpenSeat(state);
-  element("history").hidden = hasOpenSeat(state);
-  const moves = element("moves");
-  moves.replaceChildren(...state.moves.map((move) => textElement("li", move)));
-  moves.scrollTop = moves.scrollHeight;
+  showSeat(state, seat);
+  showMoves(state);
 }
 
-export function offerLink() {
-  const link = /** @type {HTMLInputElement} */ (element("link"));
-  link.value = location.origin + location.pathname;
-  element("loopback").hidden = !["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
-  link.addEventListener("focus", () => link.select());
-  element("copy").addEventListener("click", async () => {
-    link.select();
-    // The clipboard API is withheld from plain HTTP on another machine.
-    await (navigator.clipboard?.writeText(link.value) ?? document.execCommand("copy"));
-    element("copy").textContent = "Copied";
-  });
-}
-
-/** @param {State} state @param {Color} color @param {Color | null} mine */
-function occupant(state, color, mine) {
-  if (color === mine) return "You";
-  const person = mine ? "Friend" : "Player";
-  return { open: "Open seat", computer: `Level ${state.level}`, person }[state.seats[color]];
+/** Says that the server has no such game. @param {boolean} wasShown */
+export function showGone(wasShown) {
+  notify("");
+  if (wasShown) announce("This game is gone", "The server no longer has it. Its moves can still be saved.");
+  else announce("There is no such game", "Check the link. A game that is left for long is deleted.");
+  for (const color of COLORS) element(color).classList.remove("active");
+  for (const card of ["invite", "seat", "watching"]) element(card).hidden = true;
+  element("players").hidden = !wasShown;
+  element("export").hidden = !wasShown;
 }
 
 /** @param {State} state @param {Color | null} mine */
-function status(state, mine) {
+export function status(state, mine) {
   const { current_player: turn, winner, score } = state;
   if (!turn) {
     const result = `${Math.max(score.black, score.white)}–${Math.min(score.black, score.white)}`;
@@ -85,15 +54,60 @@ function status(state, mine) {
   return state.seats[turn] === "computer" ? "The computer is thinking…" : `${NAMES[turn]} to move`;
 }
 
-/** @param {State} state @param {Color | null} mine */
+/** @param {string} headline @param {string} text */
+function announce(headline, text) {
+  element("status").textContent = headline;
+  element("detail").textContent = text;
+  element("standing").hidden = false;
+  document.title = `${headline} · Othello`;
+}
+
+/** @param {State} state @param {Seat} seat */
+function showSeat(state, seat) {
+  const { ticket } = seat;
+  element("watching").hidden = Boolean(ticket) || !state.current_player;
+  element("seat").hidden = !ticket || !state.current_player;
+  if (!ticket) return;
+  field("seat-link").value = location.origin + seatPath(ticket);
+  element("unstored").hidden = seat.isStored;
+  element("switch-sides").hidden = !hasOpenSeat(state) && !seat.opposite();
+  element("switch-sides").textContent = `Play ${NAMES[opponent(ticket.color)]} in this tab`;
+}
+
+/** @param {State} state */
+function showMoves(state) {
+  const items = turns(state).map(({ move }) =>
+    Object.assign(textElement("li", move), { className: move === PASS ? PASS : "" }),
+  );
+  const moves = element("moves");
+  moves.replaceChildren(...items);
+  element("history").hidden = hasOpenSeat(state);
+  moves.scrollTop = moves.scrollHeight;
+  const record = ggf(state);
+  field("record").value = record;
+  element("save-record").setAttribute("href", `data:text/plain,${encodeURIComponent(`${record}\n`)}`);
+  element("export").hidden = Boolean(state.current_player);
+}
+
+/** @param {State} state @param {Color} color @param {Color | null} mine */
+function occupant(state, color, mine) {
+  if (color === mine) return "You";
+  const person = mine ? "Friend" : "Player";
+  return { open: "Open seat", computer: `Level ${state.level}`, person }[state.seats[color]];
+}
+
+/** The last move, and any pass since this player last placed a disc. @param {State} state @param {Color | null} mine */
 function detail(state, mine) {
   if (hasOpenSeat(state)) return "The game begins when they open the link.";
-  const parts = mine ? [] : ["You are watching."];
-  if (state.last_move) {
-    const [x, y] = state.last_move;
-    parts.push(`${NAMES[COLORS[state.board[x][y] - 1]]} played ${squareName(x, y)}.`);
-  }
+  const all = turns(state);
+  const placed = all.filter(({ move }) => move !== PASS);
+  const last = placed.at(-1);
+  if (!last) return "Black moves first.";
+  const myLast = placed.filter(({ color }) => color === mine).at(-1);
+  const pass = all.slice(myLast ? all.indexOf(myLast) : -2).find(({ move }) => move === PASS);
+  const parts = [`${NAMES[last.color]} played ${last.move}.`];
   if (state.passed) parts.push(`${NAMES[state.passed]} has no move and passes.`);
+  else if (pass) parts.unshift(`${NAMES[pass.color]} had to pass.`);
   if (!state.current_player) parts.push("The game is over.");
-  return parts.join(" ") || "Black moves first.";
+  return parts.join(" ");
 }

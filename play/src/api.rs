@@ -76,13 +76,16 @@ pub(crate) struct State {
     current_player: Option<Color>,
     valid_moves: Vec<[usize; 2]>,
     last_move: Option<[usize; 2]>,
-    /// The number of discs placed. Taking a seat leaves it alone, so that it spoils no move.
+    /// The number of discs placed. A join does not count, or it would make a move on its way stale.
     version: usize,
     last_update: String,
     passed: Option<Color>,
     score: Sides<u32>,
     winner: Option<Color>,
     moves: Vec<Move>,
+    /// For each pass, the number of moves before it. Older servers leave it out.
+    #[serde(default)]
+    passes: Vec<usize>,
     pub(crate) seats: Sides<Occupant>,
     pub(crate) level: Option<Level>,
 }
@@ -116,6 +119,7 @@ impl State {
             score: Sides::from_fn(|color| position.count(color)),
             winner: game.leader().filter(|_| turn.is_none()),
             moves: game.moves().to_vec(),
+            passes: game.passes().to_vec(),
             seats,
             level,
         }
@@ -131,7 +135,7 @@ impl State {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct ErrorBody {
     pub(crate) error: String,
-    /// The current state, when the request was overtaken by events.
+    /// The current state, when a move came too late or out of turn.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) state: Option<Box<State>>,
 }

@@ -15,7 +15,7 @@ pub(crate) fn data_folder(chosen: Option<&Path>, name: &str) -> Result<PathBuf> 
             .join(name),
     };
     let mut builder = DirBuilder::new();
-    // It will hold tokens.
+    // Only its owner may read it, since it will hold tokens.
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(&folder).with_context(|| {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) struct Game {
     position: Position,
     moves: Vec<Move>,
-    passed: Option<Color>,
+    passes: Vec<usize>,
     turn: Option<Color>,
 }
 
@@ -20,7 +20,7 @@ impl Game {
         Ok(Self {
             position: Position::start(size)?,
             moves: Vec::new(),
-            passed: None,
+            passes: Vec::new(),
             turn: Some(Color::Black),
         })
     }
@@ -50,7 +50,13 @@ impl Game {
 
     /// The side that had no answer to the last move.
     pub(crate) fn passed(&self) -> Option<Color> {
-        self.passed
+        let just_passed = self.passes.last() == Some(&self.moves.len());
+        just_passed.then(|| self.position.side().opponent())
+    }
+
+    /// For each pass, the number of discs placed before it.
+    pub(crate) fn passes(&self) -> &[usize] {
+        &self.passes
     }
 
     /// The side to move, or `None` once the game is over.
@@ -63,13 +69,13 @@ impl Game {
         let next = self.position.play(played)?;
         let stuck = next.legal_squares().next().is_none();
         let over = stuck && next.is_over();
-        self.passed = (stuck && !over).then(|| next.side());
-        self.position = match self.passed {
-            Some(_) => next.play(Move::Pass)?,
-            None => next,
-        };
-        self.turn = (!over).then(|| self.position.side());
+        self.position = next;
         self.moves.push(played);
+        if stuck && !over {
+            self.position = next.play(Move::Pass)?;
+            self.passes.push(self.moves.len());
+        }
+        self.turn = (!over).then(|| self.position.side());
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::computer::{Computer, Strength};
 use crate::game::Game;
 use crate::session::{News, Phase, Session};
 
-/// The computer's side of the table.
+/// The computer as an opponent.
 pub(crate) struct Opponent {
     pub(crate) color: Color,
     pub(crate) strength: Strength,
@@ -24,7 +24,7 @@ pub(crate) struct Opponent {
 pub(crate) struct Local {
     game: Game,
     opponent: Option<(Opponent, Computer)>,
-    thought: Option<Thought>,
+    search: Option<BackgroundSearch>,
 }
 
 impl Local {
@@ -37,7 +37,7 @@ impl Local {
         let mut session = Self {
             opponent: opponent.map(seat).transpose()?,
             game,
-            thought: None,
+            search: None,
         };
         session.prompt_computer();
         Ok(session)
@@ -51,8 +51,8 @@ impl Local {
     fn prompt_computer(&mut self) {
         let due = self.is_computers_turn(&self.game);
         let opponent = self.opponent.as_mut().filter(|_| due);
-        self.thought = opponent.map(|(opponent, computer)| {
-            Thought::begin(computer.fork(), &self.game, opponent.pause)
+        self.search = opponent.map(|(opponent, computer)| {
+            BackgroundSearch::begin(computer.fork(), &self.game, opponent.pause)
         });
     }
 }
@@ -75,7 +75,7 @@ impl Session for Local {
     fn phase(&self) -> Phase {
         match self.game.turn() {
             None => Phase::Over,
-            Some(_) if self.thought.is_some() => Phase::Busy("Thinking...".to_owned()),
+            Some(_) if self.search.is_some() => Phase::Busy("Thinking...".to_owned()),
             Some(_) => Phase::YourMove,
         }
     }
@@ -94,27 +94,27 @@ impl Session for Local {
         self.game = std::iter::successors(self.game.before_last_move(), Game::before_last_move)
             .find(|earlier| !self.is_computers_turn(earlier))
             .context("there is no move of yours to take back")?;
-        self.thought = None;
+        self.search = None;
         Ok(())
     }
 
     fn hint(&mut self) -> Result<()> {
         let adviser = Computer::new(Strength::for_hints(), 0)?;
-        self.thought = Some(Thought::begin(adviser, &self.game, Duration::ZERO));
+        self.search = Some(BackgroundSearch::begin(adviser, &self.game, Duration::ZERO));
         Ok(())
     }
 
     fn advance(&mut self, wait: Duration) -> Result<Option<News>> {
-        let Some(thought) = &self.thought else {
+        let Some(search) = &self.search else {
             return Ok(None);
         };
-        let Some(square) = thought.result(wait).transpose()? else {
+        let Some(square) = search.result(wait).transpose()? else {
             return Ok(None);
         };
         if self.is_computers_turn(&self.game) {
             return self.play(square).map(|()| None);
         }
-        self.thought = None;
+        self.search = None;
         Ok(Some(News::Hint(square)))
     }
 
@@ -125,12 +125,12 @@ impl Session for Local {
 }
 
 /// A search on another thread, which stops when this is dropped.
-struct Thought {
+struct BackgroundSearch {
     answer: Receiver<Result<Square>>,
     cancel: Cancel,
 }
 
-impl Thought {
+impl BackgroundSearch {
     fn begin(mut computer: Computer, game: &Game, pause: Duration) -> Self {
         let (sender, answer) = mpsc::channel();
         let (cancel, position) = (Cancel::default(), *game.position());
@@ -153,7 +153,7 @@ impl Thought {
     }
 }
 
-impl Drop for Thought {
+impl Drop for BackgroundSearch {
     fn drop(&mut self) {
         self.cancel.raise();
     }

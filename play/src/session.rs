@@ -37,11 +37,11 @@ pub(crate) trait Session {
 /// What the game is waiting for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
-    /// The person at this terminal.
+    /// A move by the person at this terminal.
     YourMove,
-    /// This program, as the text says.
+    /// Work of this program, which the text describes.
     Busy(String),
-    /// Someone else, as the text says.
+    /// Another person, whom the text names.
     Waiting(String),
     Over,
 }

@@ -15,7 +15,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, mut command: clap::Command) -> Result<()> {
-    // Written straight to a closed pipe, the script would be a panic.
+    // clap_complete panics if it writes to a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut command, "othello", &mut script);
     Ok(io::stdout().write_all(&script)?)

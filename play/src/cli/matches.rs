@@ -14,12 +14,13 @@ const MAX_GAMES: usize = 100_000;
 /// Play two engines against each other, and estimate the difference in Elo
 #[derive(clap::Args)]
 #[command(after_help = "\
-A player is a level from 1 to 5, or KEY=VALUE,... with the keys level, depth, time, eval, engine
-and threads (as in `othello play --help`), or gtp:COMMAND for another program.
+A player is a level from 1 to 5, or KEY=VALUE,... with the keys level, depth, time, eval, engine,
+program and threads (as in `othello play --help`), or gtp:COMMAND for another program.
 
 Examples:
   othello match 3 2
   othello match depth=6,eval=pattern depth=6,eval=classic --games 200 --csv games.csv
+  othello match program=target/release/mine,engine=mine,time=100ms time=100ms
   othello match level=4 'gtp:/usr/games/gtp-rhino -l 3' --games 20")]
 pub(super) struct Args {
     /// The player whose result is reported
@@ -41,7 +42,7 @@ pub(super) struct Args {
     /// Write every game to this file, replacing it
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
-    /// How long a GTP program may take to answer
+    /// How long another program may take to answer, and to end after the match
     #[arg(long, value_name = "T", default_value = "60s", value_parser = duration::parse)]
     timeout: Duration,
 }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use tokio::net::TcpStream;
 
 use super::link::Server;
-use crate::api::{ErrorBody, HEARTBEAT, State};
+use crate::api::{ErrorBody, HEARTBEAT, IDEMPOTENCY_KEY, MoveRequest, State, Ticket};
 use crate::output::printable;
 
 /// Many times the largest state.
@@ -30,7 +30,7 @@ pub(super) enum Trouble {
     Unavailable(String),
 }
 
-/// The server's last word on a request.
+/// The server's reply to a request: what was asked for, or a refusal that no retry would change.
 pub(super) type Answer<T> = Result<T, Refused>;
 
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +47,26 @@ pub(super) struct Request {
     /// JSON, which makes the request a POST.
     pub(super) body: Option<String>,
     pub(super) header: Option<(&'static str, String)>,
+}
+
+impl Request {
+    /// Asks for the open seat. Every copy with the same key gets the same seat.
+    pub(super) fn join(game: &str, key: &str) -> Self {
+        Self {
+            path: format!("/games/{game}/join"),
+            body: Some("{}".to_owned()),
+            header: Some((IDEMPOTENCY_KEY, key.to_owned())),
+        }
+    }
+
+    /// A move names the version that it answers, so only one of its copies can be played.
+    pub(super) fn play(ticket: &Ticket, played: MoveRequest) -> Self {
+        Self {
+            path: format!("/games/{}/moves", ticket.id),
+            body: serde_json::to_string(&played).ok(),
+            header: Some(("authorization", format!("Bearer {}", ticket.token))),
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -81,7 +101,7 @@ impl Http {
             Ok(Ok(Events {
                 body: response.into_body(),
                 unread: Vec::new(),
-                patience: self.timeout.max(2 * HEARTBEAT),
+                silence_limit: self.timeout.max(2 * HEARTBEAT),
             }))
         })
         .await
@@ -114,7 +134,7 @@ impl Http {
 pub(super) struct Events {
     body: Incoming,
     unread: Vec<u8>,
-    patience: Duration,
+    silence_limit: Duration,
 }
 
 impl Events {
@@ -126,7 +146,7 @@ impl Events {
                     return serde_json::from_slice(json).map_err(|_| Trouble::Dropped);
                 }
             }
-            match within(self.patience, async { Ok(self.body.frame().await) }).await? {
+            match within(self.silence_limit, async { Ok(self.body.frame().await) }).await? {
                 Some(Ok(frame)) if self.unread.len() < MAX_REPLY_BYTES => {
                     self.unread.extend(frame.into_data().unwrap_or_default());
                 }
@@ -149,7 +169,7 @@ async fn read<T: DeserializeOwned>(response: Response<Incoming>) -> Result<Answe
     if !status.is_success() {
         return refusal(response).await.map(Err);
     }
-    Ok(json(response).await?.ok_or_else(|| stranger(status)))
+    Ok(json(response).await?.ok_or_else(|| foreign_reply(status)))
 }
 
 async fn refusal(response: Response<Incoming>) -> Result<Refused, Trouble> {
@@ -160,7 +180,7 @@ async fn refusal(response: Response<Incoming>) -> Result<Refused, Trouble> {
             reason: printable(&error),
             state,
         },
-        None => stranger(status),
+        None => foreign_reply(status),
     };
     if status.is_server_error() || status == StatusCode::REQUEST_TIMEOUT {
         return Err(Trouble::Unavailable(refused.reason));
@@ -179,7 +199,7 @@ async fn json<T: DeserializeOwned>(response: Response<Incoming>) -> Result<Optio
     }
 }
 
-fn stranger(status: StatusCode) -> Refused {
+fn foreign_reply(status: StatusCode) -> Refused {
     Refused {
         status,
         reason: format!("the reply ({status}) is not from `othello serve`; check the address"),

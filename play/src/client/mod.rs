@@ -2,9 +2,8 @@
 //!
 //! Every request may be repeated safely: a join carries a key and a move carries a version.
 
-mod courier;
-mod entrance;
 mod http;
+mod join;
 mod link;
 mod remote;
 mod retry;
@@ -16,8 +15,8 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::api::NewGame;
-use entrance::Entrance;
 use http::Http;
+use join::Joiner;
 pub(crate) use link::Link;
 pub(crate) use remote::Remote;
 
@@ -42,10 +41,10 @@ pub(crate) fn connect(visit: Visit<'_>) -> Result<Remote> {
         server: link.server,
         timeout: visit.timeout,
     };
-    let mut entrance = Entrance {
+    let mut joiner = Joiner {
         http: &http,
         folder: visit.folder,
-        known: false,
+        has_answered: false,
     };
     let (id, seat) = match link.game {
         Some(id) => {
@@ -55,16 +54,16 @@ pub(crate) fn connect(visit: Visit<'_>) -> Result<Remote> {
             );
             let seat = match visit.watch {
                 true => None,
-                false => runtime.block_on(entrance.sit(&id, wish.color))?,
+                false => runtime.block_on(joiner.sit(&id, wish.color))?,
             };
             (id, seat)
         }
         None => {
             ensure!(!visit.watch, "--watch needs a game's link, with /games/ID");
-            let (id, seat) = runtime.block_on(entrance.create(wish))?;
+            let (id, seat) = runtime.block_on(joiner.create(wish))?;
             (id, Some(seat))
         }
     };
-    let state = runtime.block_on(entrance.look(&id))?;
+    let state = runtime.block_on(joiner.look(&id))?;
     Remote::new(runtime, http, id, seat, state)
 }

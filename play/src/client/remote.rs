@@ -1,18 +1,21 @@
 //! A game that a server referees, as the terminal sees it.
 
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use searchbench_engines::othello::{Color, Move, Square};
+use serde::de::DeserializeOwned;
 use tokio::runtime::Runtime;
 
-use super::courier::{self, Delivery};
-use super::http::{Answer, Http};
+use super::http::{Answer, Http, Request};
+use super::retry::{self, Event};
 use super::seat::Seat;
 use crate::api::{MoveRequest, Occupant, State, Ticket};
 use crate::game::Game;
 use crate::session::{News, Phase, Session};
+
+const LOST_MOVES: &str = "The server lost the latest play. The game goes on from this board.";
 
 pub(crate) struct Remote {
     runtime: Runtime,
@@ -24,9 +27,12 @@ pub(crate) struct Remote {
     game: Game,
     /// The move on its way, and the version that it answers.
     sending: Option<(Square, usize)>,
+    /// When the reply to a move last came.
+    answered_at: Option<Instant>,
+    rejoining: bool,
     connected: bool,
-    inbox: Receiver<Delivery>,
-    letterbox: Sender<Delivery>,
+    events: Receiver<Event>,
+    sender: Sender<Event>,
 }
 
 impl Remote {
@@ -37,9 +43,9 @@ impl Remote {
         seat: Option<Seat>,
         state: State,
     ) -> Result<Self> {
-        let (letterbox, inbox) = mpsc::channel();
+        let (sender, events) = mpsc::channel();
         let link = http.server.link_to(&id);
-        runtime.spawn(courier::follow(http.clone(), id, letterbox.clone()));
+        runtime.spawn(retry::follow(http.clone(), id, sender.clone()));
         Ok(Self {
             runtime,
             http,
@@ -48,9 +54,11 @@ impl Remote {
             game: state.game()?,
             state,
             sending: None,
+            answered_at: None,
+            rejoining: false,
             connected: true,
-            inbox,
-            letterbox,
+            events,
+            sender,
         })
     }
 
@@ -75,44 +83,76 @@ impl Remote {
         open.is_some()
     }
 
-    /// Replies and pushes overtake each other, so only a state that is no older counts.
-    fn adopt(&mut self, state: State) -> Result<()> {
-        let game = state.game()?;
-        if game.moves().len() >= self.game.moves().len() {
-            (self.game, self.state) = (game, state);
-        }
-        Ok(())
+    fn send<T: DeserializeOwned + 'static>(
+        &self,
+        request: Request,
+        answered: fn(Answer<T>) -> Event,
+    ) {
+        let (http, sender) = (self.http.clone(), self.sender.clone());
+        self.runtime
+            .spawn(retry::send(http, request, answered, sender));
     }
 
-    fn pushed(&mut self, state: State) -> Result<Option<String>> {
+    /// Takes a state, and says whether the server has lost moves, as it can in a power cut.
+    ///
+    /// Replies and pushes overtake each other, so an older state counts only if it `is_truth`.
+    fn adopt(&mut self, state: State, is_truth: bool) -> Result<bool> {
+        let game = state.game()?;
+        if game.moves().len() < self.game.moves().len() && !is_truth {
+            return Ok(false);
+        }
+        let has_lost_moves = !game.moves().starts_with(self.game.moves());
+        (self.game, self.state) = (game, state);
+        Ok(has_lost_moves)
+    }
+
+    fn pushed(&mut self, state: State, is_truth: bool) -> Result<Option<String>> {
         let was_open = self.has_open_seat();
-        self.adopt(state)?;
+        let has_lost_moves = self.adopt(state, is_truth)?;
+        self.rejoin_if_forgotten();
         let reconnected = !std::mem::replace(&mut self.connected, true);
-        Ok(if reconnected {
+        Ok(if has_lost_moves {
+            Some(LOST_MOVES.to_owned())
+        } else if reconnected {
             Some("Reconnected.".to_owned())
         } else {
             (was_open && !self.has_open_seat()).then(|| "Both seats are taken.".to_owned())
         })
     }
 
+    /// Asks for our seat again if the server has lost the record of giving it.
+    fn rejoin_if_forgotten(&mut self) {
+        if let (Some(seat), Some(ticket), false) = (&self.seat, self.ticket(), self.rejoining)
+            && *self.state.seats.of(ticket.color) == Occupant::Open
+        {
+            self.send(Request::join(&ticket.id, seat.key()), Event::Rejoined);
+            self.rejoining = true;
+        }
+    }
+
+    fn rejoined(&mut self, answer: Answer<Ticket>) -> Result<Option<String>> {
+        self.rejoining = false;
+        let seat = self.seat.as_mut().context("a ticket for no seat")?;
+        seat.confirm(answer.context("the server lost your seat")?)?;
+        Ok(None)
+    }
+
     fn answered(&mut self, answer: Answer<State>) -> Result<Option<String>> {
         let (square, version) = self.sending.take().context("an answer to no move")?;
+        self.answered_at = Some(Instant::now());
         let state = match answer {
             Ok(state) => state,
             Err(mut refused) => *refused.state.take().ok_or(refused)?,
         };
-        let game = state.game()?;
-        if game.moves().len() < version {
-            // The server lost its last moves with its machine's power, and its word counts.
-            self.game = game.clone();
+        let moves = state.game()?.moves().to_vec();
+        if self.adopt(state, moves.len() < version)? {
+            return Ok(Some(LOST_MOVES.to_owned()));
         }
-        self.adopt(state)?;
         // A conflict may be with an earlier copy of this very move, and then all is well.
-        let landed = game.moves().get(version) == Some(&Move::Place(square));
-        Ok(
-            (!landed)
-                .then(|| format!("Another move came before {square}; the board is refreshed.")),
-        )
+        let other = moves
+            .get(version)
+            .filter(|&&played| played != Move::Place(square));
+        Ok(other.map(|_| format!("Another move came before {square}; the board is refreshed.")))
     }
 }
 
@@ -134,6 +174,7 @@ impl Session for Remote {
         match (self.game.turn(), self.sending) {
             (None, _) => Phase::Over,
             (_, Some((square, _))) => Phase::Busy(format!("Sending {square}...")),
+            _ if self.rejoining => Phase::Busy("Asking for your seat again...".to_owned()),
             _ if self.has_open_seat() => Phase::Waiting(format!(
                 "Waiting for an opponent. Pass on this link, for a browser or `othello join`:\n{}",
                 self.link
@@ -144,11 +185,12 @@ impl Session for Remote {
     }
 
     fn play(&mut self, square: Square) -> Result<()> {
-        let ticket = self.ticket().context("you are only watching")?.clone();
+        let ticket = self.ticket().context("you are only watching")?;
         let version = self.game.moves().len();
-        let wish = MoveRequest::new(square, version);
-        let errand = courier::send(self.http.clone(), ticket, wish, self.letterbox.clone());
-        self.runtime.spawn(errand);
+        self.send(
+            Request::play(ticket, MoveRequest::new(square, version)),
+            Event::Answered,
+        );
         self.sending = Some((square, version));
         Ok(())
     }
@@ -166,14 +208,20 @@ impl Session for Remote {
     }
 
     fn advance(&mut self, wait: Duration) -> Result<Option<News>> {
-        let note = match self.inbox.recv_timeout(wait) {
+        let note = match self.events.recv_timeout(wait) {
             Err(_) => None,
-            Ok(Delivery::Pushed(state)) => self.pushed(state)?,
-            Ok(Delivery::Answered(answer)) => self.answered(answer)?,
-            Ok(Delivery::Delayed(trouble)) => Some(format!("No answer: {trouble}. Retrying...")),
-            Ok(Delivery::Disconnected(trouble)) => std::mem::take(&mut self.connected)
+            Ok(Event::Opened(state, asked)) => {
+                // Only the reply to a move can be newer than the first state of a new stream.
+                let is_truth = self.answered_at.is_none_or(|answered| answered < asked);
+                self.pushed(state, is_truth)?
+            }
+            Ok(Event::Pushed(state)) => self.pushed(state, false)?,
+            Ok(Event::Rejoined(answer)) => self.rejoined(answer)?,
+            Ok(Event::Answered(answer)) => self.answered(answer)?,
+            Ok(Event::Delayed(trouble)) => Some(format!("No answer: {trouble}. Retrying...")),
+            Ok(Event::Disconnected(trouble)) => std::mem::take(&mut self.connected)
                 .then(|| format!("Out of touch with the server: {trouble}. Reconnecting...")),
-            Ok(Delivery::Gone(refused)) => return Err(refused.into()),
+            Ok(Event::Gone(refused)) => return Err(refused.into()),
         };
         Ok(note.map(News::Note))
     }

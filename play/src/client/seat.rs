@@ -25,7 +25,7 @@ pub(super) struct Seat {
 #[derive(Serialize, Deserialize)]
 struct Claim {
     format: u32,
-    /// Stored before the seat is asked for, so that even a reply that never came can be had again.
+    /// Stored before the seat is asked for, so that the request can be repeated if its reply is lost.
     key: String,
     ticket: Option<Ticket>,
 }
@@ -96,7 +96,7 @@ impl Seat {
         claim.map(|claim| Self { path, file, claim })
     }
 
-    /// A claim only grows, so one write from the start replaces it whole.
+    /// A claim never gets shorter, so writing from the start leaves nothing of the old one.
     fn write(&mut self) -> Result<()> {
         let json = serde_json::to_vec(&self.claim)?;
         (self.file.rewind())

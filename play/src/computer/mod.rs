@@ -1,13 +1,15 @@
 //! The computer player: the benchmark's engines, asked for one move at a time.
 
+mod own_program;
 mod strength;
 mod symmetry;
 
+use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -26,9 +28,14 @@ const EMPTIES_IN_A_SECOND: f64 = 22.0;
 /// About how much longer it takes for each one more.
 const COST_OF_AN_EMPTY: f64 = 2.5;
 
+/// How long a user's program may take to show that it works.
+const CHECK_LIMIT: Duration = Duration::from_secs(30);
+
 pub(crate) struct Computer {
     recipe: Recipe,
     engine: Option<String>,
+    /// The user's binary that has the engine, if it is not one of ours.
+    program: Option<PathBuf>,
     context: Context,
     random: ChaCha8Rng,
 }
@@ -40,15 +47,17 @@ impl Computer {
             recipe: strength.recipe(),
             context: Context::new(strength.threads())?,
             engine: strength.engine,
+            program: strength.program,
             random: ChaCha8Rng::seed_from_u64(seed),
         })
     }
 
-    /// A twin to send to another thread, with luck of its own.
+    /// A copy to send to another thread, with random numbers of its own.
     pub(crate) fn fork(&mut self) -> Self {
         Self {
             recipe: self.recipe,
             engine: self.engine.clone(),
+            program: self.program.clone(),
             context: self.context.clone(),
             random: ChaCha8Rng::from_rng(&mut self.random),
         }
@@ -56,14 +65,32 @@ impl Computer {
 
     /// Finds out before a game whether the engine would refuse its board.
     pub(crate) fn check(&self, start: &Position) -> Result<()> {
-        self.prepare_search(start, self.recipe.time_on(start.size()))
-            .map(drop)
+        let mut instance = self.instance(start, self.recipe.time_on(start.size()));
+        if self.program.is_none() {
+            return self.prepare(&instance).map(drop);
+        }
+        // Another program can be checked only by running it, so it gets the shortest of searches.
+        instance.depth = 1;
+        instance.time = None;
+        let cancel = Cancel::default();
+        let checked = cancel_at(Instant::now() + CHECK_LIMIT, &cancel, || {
+            self.search(&instance, &cancel)
+        });
+        ensure!(
+            !cancel.is_raised(),
+            "it did not search one move ahead within {CHECK_LIMIT:?}"
+        );
+        checked.map(drop)
+    }
+
+    pub(crate) fn runs_program(&self) -> bool {
+        self.program.is_some()
     }
 
     /// A move for the side to move, which must have a square to play.
     pub(crate) fn choose(&mut self, position: &Position, cancel: &Cancel) -> Result<Square> {
         let squares: Vec<Square> = position.legal_squares().collect();
-        if squares.len() <= 1 || self.random.random_bool(self.recipe.whim) {
+        if squares.len() <= 1 || self.random.random_bool(self.recipe.random_share) {
             let square = squares.choose(&mut self.random);
             return square.copied().context("there is no square to play");
         }
@@ -84,12 +111,20 @@ impl Computer {
         }
         let left = |time: Duration| time.saturating_sub(began.elapsed()).max(time / 10);
         let time = self.recipe.time_on(position.size()).map(left);
-        let mut job = self.prepare_search(position, time)?;
+        self.search(&self.instance(position, time), cancel)
+    }
+
+    fn search(&self, instance: &SearchInstance, cancel: &Cancel) -> Result<Line> {
+        if let Some(program) = &self.program {
+            let (engine, threads) = (self.engine.as_deref(), self.context.threads());
+            return own_program::search(program, engine, threads, instance, cancel);
+        }
+        let mut job = self.prepare(instance)?;
         let context = self.context.with_cancel(cancel.clone());
         Ok(context.pool().install(|| job.solve(&context))?.witness)
     }
 
-    fn prepare_search(&self, position: &Position, time: Option<Duration>) -> Result<Job<Search>> {
+    fn instance(&self, position: &Position, time: Option<Duration>) -> SearchInstance {
         let best_eval = match position.size() {
             8 => Eval::Pattern,
             _ => Eval::Classic,
@@ -98,8 +133,12 @@ impl Computer {
         let eval = self.recipe.eval.unwrap_or(best_eval);
         let mut instance = SearchInstance::new(*position, depth.min(position.empties()), eval);
         instance.time = time;
-        let engine = Search::ladder().select_for(self.engine.as_deref(), &instance)?;
-        Ok(engine.prepare(&instance, &self.context)?)
+        instance
+    }
+
+    fn prepare(&self, instance: &SearchInstance) -> Result<Job<Search>> {
+        let engine = Search::ladder().select_for(self.engine.as_deref(), instance)?;
+        Ok(engine.prepare(instance, &self.context)?)
     }
 
     /// Perfect play, if the end is near enough to reach within `time`.
@@ -120,7 +159,8 @@ impl Computer {
     }
 }
 
-fn cancel_at<R>(deadline: Instant, cancel: &Cancel, work: impl FnOnce() -> R) -> R {
+/// Runs `work`, and raises `cancel` if it is still running at the deadline.
+pub(crate) fn cancel_at<R>(deadline: Instant, cancel: &Cancel, work: impl FnOnce() -> R) -> R {
     thread::scope(|scope| {
         let (_working, finished) = mpsc::channel::<()>();
         scope.spawn(move || {

@@ -1,6 +1,7 @@
 //! How well the computer plays: a level, or settings of one's own.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -30,13 +31,13 @@ impl Level {
         };
         match self.0 {
             1 => Recipe {
-                whim: 0.5,
+                random_share: 0.5,
                 ..to_depth(1, Some(Eval::Discs))
             },
             2 => to_depth(1, Some(Eval::Classic)),
             3 => to_depth(3, Some(Eval::Classic)),
             4 => Recipe {
-                // There six moves can take longer than level 5 does.
+                // On a large board, looking six moves ahead can take longer than level 5's second.
                 time_on_large_boards: Some(Duration::from_millis(250)),
                 ..to_depth(6, None)
             },
@@ -80,18 +81,18 @@ impl fmt::Display for Level {
     }
 }
 
-/// What a [`Strength`] comes down to.
+/// The search settings that a [`Strength`] stands for.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Recipe {
     /// Without one, the computer goes as deep as time allows and solves what it can.
     pub(super) depth: Option<u32>,
     pub(super) time: Option<Duration>,
-    /// Holds above 8 by 8, where there is no other `time`.
+    /// The limit on boards above 8 by 8, unless `time` is set.
     time_on_large_boards: Option<Duration>,
     /// Without one, the best for the board.
     pub(super) eval: Option<Eval>,
     /// The share of moves played at random.
-    pub(super) whim: f64,
+    pub(super) random_share: f64,
 }
 
 impl Recipe {
@@ -121,6 +122,9 @@ pub(crate) struct Strength {
     /// A search engine, as `searchbench list` names them [default: the fastest]
     #[arg(long, value_name = "NAME[:KEY=VALUE,...]")]
     pub(super) engine: Option<String>,
+    /// Your own searchbench binary, which has the engine
+    #[arg(long, value_name = "PATH", requires = "engine")]
+    pub(super) program: Option<PathBuf>,
     /// Threads for a parallel engine [default: 1]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
@@ -129,7 +133,9 @@ pub(crate) struct Strength {
 
 impl Strength {
     /// The keys of the fields above, for places where they are written `key=value`.
-    pub(crate) const KEYS: [&str; 6] = ["level", "depth", "time", "eval", "engine", "threads"];
+    pub(crate) const KEYS: [&str; 7] = [
+        "level", "depth", "time", "eval", "engine", "program", "threads",
+    ];
 
     /// Strong enough to be worth asking, and quick.
     pub(crate) fn for_hints() -> Self {

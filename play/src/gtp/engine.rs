@@ -180,7 +180,7 @@ fn set_game(words: &[&str]) -> Result<String> {
     Ok(String::new())
 }
 
-/// Every engine must take this command. Othello has no use for it.
+/// GTP requires every engine to accept `komi`, though Othello has none.
 fn komi(words: &[&str]) -> Result<String> {
     first(words)?.parse::<f64>().context("syntax error")?;
     Ok(String::new())

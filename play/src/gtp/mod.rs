@@ -2,6 +2,7 @@
 
 mod controller;
 mod engine;
+mod family;
 
 pub(crate) use controller::Program;
 pub(crate) use engine::serve;

@@ -2,14 +2,14 @@
 
 use std::fmt;
 use std::str::FromStr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow, ensure};
 use clap::{Args, FromArgMatches};
 use searchbench_engines::othello::{Color, Move, Position};
 use searchbench_engines::{Cancel, unknown_word};
 
-use crate::computer::{Computer, Strength};
+use crate::computer::{Computer, Strength, cancel_at};
 use crate::gtp::Program;
 
 /// An entrant as the command line spells it.
@@ -28,7 +28,9 @@ enum Kind {
 impl Entrant {
     pub(super) fn start(&self, seed: u64, timeout: Duration) -> Result<Player> {
         Ok(match &self.kind {
-            Kind::Ours(strength) => Player::Ours(Box::new(Computer::new(strength.clone(), seed)?)),
+            Kind::Ours(strength) => {
+                Player::Ours(Box::new(Computer::new(strength.clone(), seed)?), timeout)
+            }
             Kind::Gtp(command) => Player::Gtp(Program::start(command, timeout)?),
         })
     }
@@ -63,7 +65,7 @@ fn words(command: &str) -> Result<Vec<String>> {
     shlex::split(&command.replace('\\', escaped)).ok_or_else(|| anyhow!("a quote is not closed"))
 }
 
-/// Hands the pairs to the parser of the options with the same names.
+/// Reads `depth=6,eval=classic` with the parser of `--depth 6 --eval classic`.
 fn strength(settings: &str) -> Result<Strength> {
     let mut options: Vec<String> = Vec::new();
     for pair in settings.split(',').map(str::trim) {
@@ -80,6 +82,11 @@ fn strength(settings: &str) -> Result<Strength> {
             _ => return Err(anyhow!(unknown_word("setting", key, &Strength::KEYS))),
         }
     }
+    let has = |key: &str| options.iter().any(|option| option.starts_with(key));
+    ensure!(
+        has("--engine=") || !has("--program="),
+        "name the program's engine too, with engine=NAME"
+    );
     Strength::augment_args(clap::Command::new("").no_binary_name(true))
         .try_get_matches_from(options)
         .and_then(|matches| Strength::from_arg_matches(&matches))
@@ -92,14 +99,23 @@ fn strength(settings: &str) -> Result<Strength> {
 
 /// An entrant that is ready to play.
 pub(super) enum Player {
-    Ours(Box<Computer>),
+    /// With the time after which a user's own program counts as hung.
+    Ours(Box<Computer>, Duration),
     Gtp(Program),
 }
 
 impl Player {
+    /// Finds out before the match whether the player would refuse its board.
+    pub(super) fn check(&mut self, size: usize) -> Result<()> {
+        match self {
+            Self::Ours(computer, _) => computer.check(&Position::start(size)?),
+            Self::Gtp(program) => program.new_game(size),
+        }
+    }
+
     pub(super) fn new_game(&mut self, size: usize) -> Result<()> {
         match self {
-            Self::Ours(computer) => computer.check(&Position::start(size)?),
+            Self::Ours(..) => Ok(()),
             Self::Gtp(program) => program.new_game(size),
         }
     }
@@ -107,7 +123,7 @@ impl Player {
     /// Tells of a move that the player did not choose.
     pub(super) fn tell(&mut self, color: Color, played: Move) -> Result<()> {
         match self {
-            Self::Ours(_) => Ok(()),
+            Self::Ours(..) => Ok(()),
             Self::Gtp(program) => program.tell(color, played),
         }
     }
@@ -115,9 +131,21 @@ impl Player {
     /// The player's move, or `None` if it resigns.
     pub(super) fn choose(&mut self, position: &Position) -> Result<Option<Move>> {
         match self {
-            Self::Ours(computer) => {
-                let square = computer.choose(position, &Cancel::default())?;
-                Ok(Some(Move::Place(square)))
+            Self::Ours(computer, timeout) => {
+                let cancel = Cancel::default();
+                let square = if computer.runs_program() {
+                    cancel_at(Instant::now() + *timeout, &cancel, || {
+                        computer.choose(position, &cancel)
+                    })
+                } else {
+                    computer.choose(position, &cancel)
+                };
+                let limit = humantime::format_duration(*timeout);
+                ensure!(
+                    !cancel.is_raised(),
+                    "it did not move within {limit}; --timeout allows more"
+                );
+                Ok(Some(Move::Place(square?)))
             }
             Self::Gtp(program) => program.choose(position.side()),
         }

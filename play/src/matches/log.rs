@@ -8,8 +8,8 @@ use anyhow::{Context, Result};
 use searchbench_engines::othello::Color;
 use serde::Serialize;
 
-use super::bout::Bout;
 use super::entrant::Entrant;
+use super::match_game::MatchGame;
 use crate::game::{Game, black_score};
 use crate::sides::Sides;
 
@@ -50,28 +50,28 @@ impl Log {
         &mut self,
         names: Sides<&Entrant>,
         opening: &Game,
-        bout: &Bout,
+        played: &MatchGame,
     ) -> Result<()> {
-        let position = bout.game.position();
-        let seconds = |color| bout.thinking.of(color).as_micros() as f64 / 1e6;
+        let position = played.game.position();
+        let seconds = |color| played.thinking.of(color).as_micros() as f64 / 1e6;
         self.games += 1;
         self.writer.serialize(Row {
             game: self.games,
             black: names.black.to_string(),
             white: names.white.to_string(),
-            winner: match bout.result() {
+            winner: match played.result() {
                 Ordering::Greater => "black",
                 Ordering::Equal => "draw",
                 Ordering::Less => "white",
             },
-            score: bout.resigned.is_none().then(|| black_score(position)),
+            score: played.resigned.is_none().then(|| black_score(position)),
             black_discs: position.count(Color::Black),
             white_discs: position.count(Color::White),
             black_seconds: seconds(Color::Black),
             white_seconds: seconds(Color::White),
             size: position.size(),
             opening: opening.transcript(),
-            moves: bout.game.transcript(),
+            moves: played.game.transcript(),
             format: FORMAT,
         })?;
         Ok(self.writer.flush()?)

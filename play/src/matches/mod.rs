@@ -1,10 +1,10 @@
 //! Matches: each opening is played twice, with the colours swapped.
 
-mod bout;
 mod entrant;
 mod log;
+mod match_game;
 mod openings;
-mod tally;
+mod score;
 
 use std::io::{IsTerminal, Write, stderr};
 use std::path::Path;
@@ -15,10 +15,10 @@ use anyhow::{Context, Result};
 use crate::game::Game;
 use crate::output::say;
 use crate::sides::Sides;
-use bout::{Bout, Corner};
 pub(crate) use entrant::Entrant;
 use log::Log;
-use tally::Tally;
+use match_game::{MatchGame, NamedPlayer};
+use score::MatchScore;
 
 pub(crate) struct Match<'a> {
     pub(crate) entrants: [&'a Entrant; 2],
@@ -40,44 +40,44 @@ impl Match<'_> {
     pub(crate) fn run(&self) -> Result<()> {
         let start = Game::new(self.size)?;
         let openings = openings::draw(&start, self.opening_moves, self.pairs, self.seed)?;
-        let [mut first, mut second] = [self.corner(0)?, self.corner(1)?];
+        let [mut first, mut second] = [self.start_player(0)?, self.start_player(1)?];
         let mut log = self.csv.map(Log::create).transpose()?;
-        let mut tally = Tally::default();
-        let played = openings.iter().try_for_each(|opening| {
-            self.show_progress(&tally);
-            let number = tally.games() + 1;
+        let mut score = MatchScore::default();
+        let outcome = openings.iter().try_for_each(|opening| {
+            self.show_progress(&score);
+            let number = score.games() + 1;
             let as_black = play(&mut first, &mut second, opening, number, &mut log)?;
             let as_white = play(&mut second, &mut first, opening, number + 1, &mut log)?;
-            tally.add([as_black.result(), as_white.result().reverse()]);
+            score.add([as_black.result(), as_white.result().reverse()]);
             Ok(())
         });
         status_line("");
-        if tally.games() > 0 {
-            self.report(&tally)?;
+        if score.games() > 0 {
+            self.report(&score)?;
         }
-        played
+        outcome
     }
 
-    fn corner(&self, index: usize) -> Result<Corner<'_>> {
+    fn start_player(&self, index: usize) -> Result<NamedPlayer<'_>> {
         let entrant = self.entrants[index];
         let player = entrant.start(self.seed.wrapping_add(index as u64), self.timeout)?;
-        let mut corner = Corner { entrant, player };
-        corner.ask(|player| player.new_game(self.size))?;
-        Ok(corner)
+        let mut named = NamedPlayer { entrant, player };
+        named.ask(|player| player.check(self.size))?;
+        Ok(named)
     }
 
-    fn show_progress(&self, tally: &Tally) {
-        let [wins, draws, losses] = tally.record();
-        let (done, total) = (tally.games(), 2 * self.pairs);
+    fn show_progress(&self, score: &MatchScore) {
+        let [wins, draws, losses] = score.record();
+        let (done, total) = (score.games(), 2 * self.pairs);
         status_line(&format!(
             "{done}/{total} games: {wins} won, {draws} drawn, {losses} lost"
         ));
     }
 
-    fn report(&self, tally: &Tally) -> Result<()> {
+    fn report(&self, score: &MatchScore) -> Result<()> {
         let [first, second] = self.entrants;
-        say!("{first} against {second} on {0}x{0}\n{tally}", self.size)?;
-        match tally.share() {
+        say!("{first} against {second} on {0}x{0}\n{score}", self.size)?;
+        match score.share() {
             share if share.low > 0.5 => say!("{first} is stronger.")?,
             share if share.high < 0.5 => say!("{second} is stronger.")?,
             _ => say!("Neither is shown to be stronger; more --games would narrow the interval.")?,
@@ -87,21 +87,21 @@ impl Match<'_> {
 }
 
 fn play<'a>(
-    black: &mut Corner<'a>,
-    white: &mut Corner<'a>,
+    black: &mut NamedPlayer<'a>,
+    white: &mut NamedPlayer<'a>,
     opening: &Game,
     number: usize,
     log: &mut Option<Log>,
-) -> Result<Bout> {
+) -> Result<MatchGame> {
     let names = Sides {
         black: black.entrant,
         white: white.entrant,
     };
-    let bout = Bout::play(Sides { black, white }, opening).context(BrokenOff(number))?;
+    let played = MatchGame::play(Sides { black, white }, opening).context(BrokenOff(number))?;
     if let Some(log) = log {
-        log.add(names, opening, &bout)?;
+        log.add(names, opening, &played)?;
     }
-    Ok(bout)
+    Ok(played)
 }
 
 /// Rewrites one line in place, if a person is there to see it.

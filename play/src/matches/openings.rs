@@ -10,8 +10,8 @@ use rand_chacha::ChaCha8Rng;
 use crate::computer::Symmetry;
 use crate::game::Game;
 
-/// After this many repeats in a row, there is taken to be nothing new.
-const PATIENCE: usize = 2000;
+/// After this many repeats in a row, we take it that no new opening is left.
+const MAX_REPEATS: usize = 2000;
 
 /// A repeated opening would repeat its games, and make the result look surer than it is.
 pub(super) fn draw(start: &Game, plies: usize, count: usize, seed: u64) -> Result<Vec<Game>> {
@@ -19,7 +19,7 @@ pub(super) fn draw(start: &Game, plies: usize, count: usize, seed: u64) -> Resul
     let mut seen = HashSet::new();
     let mut openings = Vec::new();
     while openings.len() < count {
-        let fresh = (0..PATIENCE)
+        let fresh = (0..MAX_REPEATS)
             .filter_map(|_| random_opening(start, plies, &mut random))
             .find(|game| !seen.contains(game.position()));
         let Some(opening) = fresh else {

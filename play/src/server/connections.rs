@@ -18,9 +18,9 @@ use tokio_io_timeout::TimeoutStream;
 use super::Limits;
 
 const MAX_HEAD_BYTES: usize = 16 << 10;
-/// Room for a crowd that arrives all at once.
+/// How many connections may wait to be accepted.
 const BACKLOG: u32 = 4096;
-/// How many connections past the limit may be hearing their refusal at a time.
+/// How many connections past the limit are sent their 503 at a time.
 const MAX_REFUSALS: usize = 64;
 const LINGER: Duration = Duration::from_secs(1);
 
@@ -39,7 +39,7 @@ pub(super) async fn listen(host: &str, port: u16) -> io::Result<TcpListener> {
 }
 
 pub(super) async fn accept(listener: TcpListener, router: Router, limits: Limits) {
-    let limit = affordable(limits.connections);
+    let limit = raise_file_limit(limits.connections);
     let places = Arc::new(Semaphore::new(limit));
     let refusals = Arc::new(Semaphore::new(MAX_REFUSALS));
     loop {
@@ -50,7 +50,7 @@ pub(super) async fn accept(listener: TcpListener, router: Router, limits: Limits
         if let Ok(place) = Arc::clone(&places).try_acquire_owned() {
             let router = router.clone();
             tokio::spawn(async move {
-                converse(stream, router, limits.timeout).await;
+                serve_connection(stream, router, limits.timeout).await;
                 drop(place);
             });
         } else if let Ok(place) = Arc::clone(&refusals).acquire_owned().await {
@@ -62,14 +62,14 @@ pub(super) async fn accept(listener: TcpListener, router: Router, limits: Limits
     }
 }
 
-async fn converse(mut stream: TcpStream, router: Router, patience: Duration) {
+async fn serve_connection(mut stream: TcpStream, router: Router, time_limit: Duration) {
     stream.set_nodelay(true).ok();
     let mut timed = TimeoutStream::new(&mut stream);
-    timed.set_write_timeout(Some(patience));
-    // An error here is the client's going away or talking nonsense, which hyper has answered.
+    timed.set_write_timeout(Some(time_limit));
+    // An error means that the client left, or sent a bad request that hyper has already answered.
     http1::Builder::new()
         .timer(TokioTimer::new())
-        .header_read_timeout(patience)
+        .header_read_timeout(time_limit)
         .max_buf_size(MAX_HEAD_BYTES)
         .writev(false)
         .serve_connection(TokioIo::new(pin!(timed)), TowerToHyperService::new(router))
@@ -102,7 +102,7 @@ async fn linger(mut stream: TcpStream) {
 
 /// Raises the limit on open files to fit `wanted` connections, and returns how many do fit.
 #[cfg(unix)]
-fn affordable(wanted: usize) -> usize {
+fn raise_file_limit(wanted: usize) -> usize {
     use rustix::process::{Resource, getrlimit, setrlimit};
 
     const SPARE: u64 = MAX_REFUSALS as u64 + 32;
@@ -123,6 +123,6 @@ fn affordable(wanted: usize) -> usize {
 }
 
 #[cfg(not(unix))]
-fn affordable(wanted: usize) -> usize {
+fn raise_file_limit(wanted: usize) -> usize {
     wanted
 }

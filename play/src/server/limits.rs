@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// What the server will put up with.
+/// The limits that `othello serve` has options for.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub(crate) games: usize,

@@ -4,6 +4,7 @@
 //! acknowledged, shown or pushed before the store has committed it.
 
 mod connections;
+mod extract;
 mod limits;
 mod page;
 mod record;
@@ -28,8 +29,8 @@ const TASKS_BETWEEN_POLLS: u32 = 2000;
 
 /// Serves until the process ends. Any end is safe, so there is no orderly shutdown.
 pub(crate) fn serve(host: &str, port: u16, folder: &Path, limits: Limits) -> Result<()> {
-    // One thread that empties its queue before it looks for new requests serves them in order. Under
-    // load, work stealing answered no more of them, and kept the unlucky ones waiting twice as long.
+    // One thread, which finishes the waiting requests before it looks for new ones, serves them in
+    // order. Tokio's work-stealing runtime serves no more under load, and doubles the longest wait.
     let runtime = tokio::runtime::Builder::new_current_thread()
         .event_interval(TASKS_BETWEEN_POLLS)
         .enable_all()

@@ -16,13 +16,18 @@ macro_rules! asset {
     };
 }
 
-const ASSETS: [(&str, &str, &str); 7] = [
+const ASSETS: [(&str, &str, &str); 12] = [
     asset!("style.css", "text/css"),
     asset!("icon.svg", "image/svg+xml"),
     asset!("main.js", "text/javascript"),
     asset!("api.js", "text/javascript"),
     asset!("board.js", "text/javascript"),
+    asset!("dom.js", "text/javascript"),
+    asset!("follow.js", "text/javascript"),
+    asset!("game.js", "text/javascript"),
+    asset!("home.js", "text/javascript"),
     asset!("panel.js", "text/javascript"),
+    asset!("record.js", "text/javascript"),
     asset!("seat.js", "text/javascript"),
 ];
 
@@ -42,7 +47,7 @@ fn file(kind: &str, text: &'static str) -> Response {
         (header::CONTENT_TYPE, &*format!("{kind}; charset=utf-8")),
         (header::CACHE_CONTROL, "no-cache"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
-        // The page's address is the invitation to its game.
+        // The page's address is the invitation to its game, so other sites must not learn it.
         (header::REFERRER_POLICY, "no-referrer"),
         (
             header::CONTENT_SECURITY_POLICY,

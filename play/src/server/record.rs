@@ -133,7 +133,7 @@ impl Record {
     }
 }
 
-/// Takes as long however much of a guess is right.
+/// Compares in constant time, so that timing does not tell how much of a guess is right.
 fn same_secret(secret: &str, guess: &str) -> bool {
     subtle::ConstantTimeEq::ct_eq(secret.as_bytes(), guess.as_bytes()).into()
 }

@@ -116,19 +116,19 @@ impl Referee {
     }
 
     async fn sweep(self: Arc<Self>) {
-        let patience = self.limits.abandon_after;
+        let lifetime = self.limits.abandon_after;
         loop {
             self.tables().retain(|_, table| {
                 let Ok(mut table) = table.try_lock() else {
                     return true;
                 };
                 let idle = table.record().updated.elapsed().unwrap_or_default();
-                if idle >= patience {
+                if idle >= lifetime {
                     table.close(&self.store);
                 }
-                idle < patience
+                idle < lifetime
             });
-            sleep(SWEEP_INTERVAL.min(patience / 4)).await;
+            sleep(SWEEP_INTERVAL.min(lifetime / 4)).await;
         }
     }
 

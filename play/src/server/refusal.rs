@@ -14,6 +14,8 @@ pub(super) enum Refusal {
     Malformed(String),
     #[error("send this game's token as `Authorization: Bearer TOKEN`")]
     WrongToken,
+    #[error("a page of another site may not change games here; open this server's own page")]
+    OtherSite,
     #[error("there is no such game; check the link, or start a new game if it was left for long")]
     NoSuchGame,
     #[error("there is nothing at this address; POST /games starts a game")]
@@ -37,10 +39,11 @@ pub(super) enum Refusal {
 }
 
 impl Refusal {
-    fn status(&self) -> StatusCode {
+    pub(super) fn status(&self) -> StatusCode {
         match self {
             Self::Malformed(_) => StatusCode::BAD_REQUEST,
             Self::WrongToken => StatusCode::UNAUTHORIZED,
+            Self::OtherSite => StatusCode::FORBIDDEN,
             Self::NoSuchGame | Self::NoSuchRoute => StatusCode::NOT_FOUND,
             Self::WrongMethod => StatusCode::METHOD_NOT_ALLOWED,
             Self::TooSlow(_) => StatusCode::REQUEST_TIMEOUT,

@@ -5,11 +5,11 @@
 
 use std::path::Path;
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, UNIX_EPOCH};
 use std::{iter, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, ErrorCode, Row};
 use tokio::sync::oneshot;
 
 use super::record::Record;
@@ -18,6 +18,8 @@ use crate::{folders, output};
 
 const FILE: &str = "games.sqlite";
 const FORMAT: u32 = 1;
+/// The first time that a state's `last_update`, in RFC 3339, cannot hold.
+const YEAR_10000: Duration = Duration::from_secs(253_402_300_800);
 
 pub(super) struct Store(mpsc::Sender<Change>);
 
@@ -31,7 +33,7 @@ enum Change {
 }
 
 impl Store {
-    /// Opens the store in `folder`, and reads every game in it.
+    /// Opens the store in `folder`, and reads every game in it that is not damaged.
     pub(super) fn open(folder: &Path) -> Result<(Self, Vec<Record>)> {
         let path = folder.join(FILE);
         drop(folders::open_private(&path)?);
@@ -64,7 +66,7 @@ impl Store {
         confirmation.await.map_err(|_| Refusal::NotStored)
     }
 
-    /// Forgets a game. Should that fail, it is found abandoned again after the next start.
+    /// Forgets a game. If that fails, the next start of the server finds it abandoned and tries again.
     pub(super) fn delete(&self, id: String) {
         self.0.send(Change::Delete(id)).ok();
     }
@@ -95,20 +97,36 @@ fn load(connection: &Connection) -> Result<Vec<Record>> {
     let mut rows = query.query([])?;
     let mut records = Vec::new();
     while let Some(row) = rows.next()? {
-        let (id, json): (String, String) = row.try_into()?;
-        match serde_json::from_str(&json).with_context(|| format!("skipping damaged game {id}")) {
+        match read_record(row) {
             Ok(record) => records.push(record),
-            Err(error) => output::warn(format_args!("{error:#}")),
+            Err(error) => {
+                let id = String::from_utf8_lossy(row.get_ref(0)?.as_bytes().unwrap_or_default());
+                output::warn(format_args!("skipping damaged game {id:.64}: {error:#}"));
+            }
         }
     }
     Ok(records)
+}
+
+fn read_record(row: &Row<'_>) -> Result<Record> {
+    let json = row.get_ref(1)?.as_bytes().context("it is not text")?;
+    let record: Record = serde_json::from_str(str::from_utf8(json)?)?;
+    ensure!(
+        row.get_ref(0)?.as_bytes()? == record.id.as_bytes(),
+        "it is filed under another id"
+    );
+    ensure!(
+        record.updated < UNIX_EPOCH + YEAR_10000,
+        "its date is past the year 9999"
+    );
+    Ok(record)
 }
 
 fn write_all(mut connection: Connection, queue: &mpsc::Receiver<Change>) {
     while let Ok(first) = queue.recv() {
         let batch: Vec<Change> = iter::once(first).chain(queue.try_iter()).collect();
         if let Err(error) = commit(&mut connection, &batch) {
-            // Dropping the batch tells those who wait.
+            // Dropping the batch drops its senders, which tells each waiting request of the failure.
             output::warn(format_args!("cannot store games: {error}"));
             continue;
         }

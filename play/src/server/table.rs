@@ -12,7 +12,7 @@ use super::store::Store;
 pub(super) struct Table {
     record: Record,
     snapshot: Snapshot,
-    /// Every follower gets every state. The length of a game bounds the queues.
+    /// Every follower gets every state. A game has at most 140 moves, so the queues need no bound.
     followers: Vec<UnboundedSender<Snapshot>>,
     closed: bool,
 }
@@ -73,7 +73,7 @@ impl Table {
         Ok(result)
     }
 
-    /// Drops the game, so that not even a request already on its way can bring it back.
+    /// Drops the game, and refuses changes that are already on their way, which would store it again.
     pub(super) fn close(&mut self, store: &Store) {
         self.closed = true;
         self.followers.clear();

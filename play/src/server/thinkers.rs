@@ -7,8 +7,8 @@ use tokio::sync::{Semaphore, oneshot};
 
 use crate::computer::{Computer, Level};
 
-/// Searches end by the clock, so more of them than there are CPUs play worse, but no later. The
-/// bound is for the sake of memory.
+/// This bounds memory. It may exceed the CPUs, because a timed search that shares one plays a little
+/// worse but still answers on time.
 const SEARCHES_A_LEVEL: usize = 16;
 
 /// A queue for each level, so that a quick search never waits behind a long one.

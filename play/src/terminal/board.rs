@@ -55,7 +55,7 @@ fn face(color: Color) -> (char, Ink) {
     }
 }
 
-/// Every mark is a character of its own, so that colour only adds to it.
+/// Every mark has a character of its own, so that the board reads the same without colour.
 fn cell(game: &Game, square: Square, playable: bool, marks: Marks) -> String {
     let (glyph, ink) = match game.position().disc(square) {
         Some(color) => face(color),

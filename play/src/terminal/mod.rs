@@ -2,9 +2,9 @@
 
 mod board;
 mod command;
+mod narration;
 mod plain;
 mod screen;
-mod story;
 mod view;
 
 use std::io::{IsTerminal, stdin, stdout};
@@ -46,7 +46,7 @@ pub(crate) fn run(session: &mut dyn Session, mode: Mode) -> Result<Ending> {
     };
     let game = session.game();
     if game.turn().is_none() {
-        say!("{}", story::result(game))?;
+        say!("{}", narration::result(game))?;
     }
     if !game.moves().is_empty() {
         say!("Transcript: {}", game.transcript())?;

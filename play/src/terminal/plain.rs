@@ -10,7 +10,7 @@ use searchbench_engines::othello::{Color, Move, Position};
 
 use super::board::{self, Marks};
 use super::command::{Command, parse_line};
-use super::{Ending, story};
+use super::{Ending, narration};
 use crate::lines;
 use crate::output::say;
 use crate::session::{News, Phase, Session};
@@ -26,7 +26,10 @@ pub(super) fn run(session: &mut dyn Session) -> Result<Ending> {
     loop {
         let phase = session.phase();
         if *session.game() != shown {
-            say!("\n{}", story::changes(&shown, session.game()).join("\n"))?;
+            say!(
+                "\n{}",
+                narration::changes(&shown, session.game()).join("\n")
+            )?;
             show(session)?;
             (shown, announced) = (session.game().clone(), None);
         }

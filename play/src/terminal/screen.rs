@@ -13,7 +13,7 @@ use crossterm::{cursor, execute, queue};
 
 use super::command::Command;
 use super::view::View;
-use super::{Ending, story};
+use super::{Ending, narration};
 use crate::output::say;
 use crate::session::{Phase, Session};
 
@@ -22,15 +22,15 @@ const MARGIN: u16 = 1;
 
 pub(super) fn run(session: &mut dyn Session) -> Result<Ending> {
     let mut view = View::new(session.game());
-    let ending = converse(&mut Screen::enter()?, &mut view, session);
+    let ending = interact(&mut Screen::enter()?, &mut view, session);
     say!("{}\n", view.table(session, false).join("\n"))?;
     if let (Phase::Over, Some(before)) = (session.phase(), session.game().before_last_move()) {
-        say!("{}", story::changes(&before, session.game()).join("\n"))?;
+        say!("{}", narration::changes(&before, session.game()).join("\n"))?;
     }
     ending
 }
 
-fn converse(screen: &mut Screen, view: &mut View, session: &mut dyn Session) -> Result<Ending> {
+fn interact(screen: &mut Screen, view: &mut View, session: &mut dyn Session) -> Result<Ending> {
     while !screen.signalled.load(Ordering::Relaxed) {
         let news = session.advance(Duration::ZERO)?;
         view.update(session.game(), news);

@@ -6,7 +6,7 @@ use searchbench_engines::othello::{Color, Move, Square};
 
 use super::board::{self, Marks};
 use super::command::Command;
-use super::story;
+use super::narration;
 use crate::game::Game;
 use crate::session::{News, Phase, Session};
 
@@ -38,7 +38,7 @@ impl View {
     /// Catches up with the game.
     pub(super) fn update(&mut self, game: &Game, news: Option<News>) {
         if *game != self.shown {
-            self.log.extend(story::changes(&self.shown, game));
+            self.log.extend(narration::changes(&self.shown, game));
             self.shown = game.clone();
         }
         match news {
@@ -147,7 +147,7 @@ impl View {
         lines
     }
 
-    /// What is left in the terminal afterwards.
+    /// The board with the score beside it, which also stays in the terminal after the game.
     pub(super) fn table(&self, session: &dyn Session, on_turn: bool) -> Vec<String> {
         let marks = Marks {
             legal_moves: on_turn,

@@ -73,6 +73,39 @@ fn a_refused_move_changes_nothing() {
 }
 
 #[test]
+fn a_change_from_another_site_is_refused() {
+    let server = Server::start(&[]);
+    let (path, token) = server.create(json!({}));
+    let bearer = format!("Bearer {token}");
+    for site in ["cross-site", "same-site"] {
+        let headers = [("Sec-Fetch-Site", site), ("Authorization", &bearer)];
+        for route in [
+            "/games".to_owned(),
+            format!("{path}/join"),
+            format!("{path}/moves"),
+        ] {
+            assert_eq!(server.post(&route, &headers, at("f5", 0)).0, 403);
+        }
+        // An invitation is opened from another site, such as a mail reader's.
+        let visit = agent()
+            .get(server.url(&path))
+            .header("Sec-Fetch-Site", site);
+        let (_, state) = reply(visit.call());
+        assert_eq!(
+            (&state["version"], &state["seats"]["white"]),
+            (&json!(0), &json!("open"))
+        );
+    }
+    for site in ["same-origin", "none"] {
+        let headers = [
+            ("Sec-Fetch-Site", site),
+            ("Origin", "https://tunnel.example"),
+        ];
+        assert_eq!(server.post("/games", &headers, "").0, 201);
+    }
+}
+
+#[test]
 fn a_watcher_is_pushed_every_state_with_its_forced_pass() {
     let server = Server::start(&[]);
     let table = server.table(4);
@@ -87,6 +120,7 @@ fn a_watcher_is_pushed_every_state_with_its_forced_pass() {
     assert_eq!(passes.len(), 1);
     assert_eq!(passes[0]["current_player"], "white");
     let last = states.last().unwrap();
+    assert_eq!(last["passes"][0], 6);
     assert_eq!(
         (&last["current_player"], &last["winner"]),
         (&Value::Null, &json!("white"))
@@ -148,12 +182,7 @@ fn the_computer_plays_a_whole_game() {
     let server = Server::start(&[]);
     let (path, token) = server.create(json!({"size": 6, "level": 2, "color": "white"}));
     assert_eq!(server.post(&format!("{path}/join"), &[], "").0, 409);
-    let answer = |state: &Value| {
-        let square = &state["valid_moves"][0];
-        let body = json!({"x": square[0], "y": square[1], "version": state["version"]});
-        assert!(state["current_player"] != "white" || server.send(&path, &token, body).0 == 200);
-    };
-    let last = server.follow(&path).inspect(answer).last().unwrap();
+    let last = server.play_out(&path, &token, "white");
     assert_eq!(
         (&last["current_player"], &last["level"]),
         (&Value::Null, &json!(2))

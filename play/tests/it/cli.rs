@@ -50,6 +50,8 @@ fn bad_input_gets_one_line_that_says_what_would_work() {
         ("match 1 eval=best", "choose from discs"),
         ("match 1 2 --games 3", "an even number"),
         ("match 1 2 --opening-moves 1", "enough for 2 games"),
+        ("match 1 program=mine", "with engine=NAME"),
+        ("match 1 program=no-such-binary,engine=mine", "cannot start"),
         ("match 1 gtp:no-such-othello-program", "cannot start"),
     ] {
         let refused = run(&command.split(' ').collect::<Vec<_>>(), "");

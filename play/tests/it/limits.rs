@@ -10,7 +10,7 @@ use crate::support::*;
 /// Sends raw bytes, and returns all that comes back until the server hangs up.
 fn exchange(server: &Server, request: &str) -> String {
     let mut stream = TcpStream::connect(&server.address).unwrap();
-    stream.set_read_timeout(Some(PATIENCE)).unwrap();
+    stream.set_read_timeout(Some(WAIT_LIMIT)).unwrap();
     stream.write_all(request.as_bytes()).unwrap();
     let mut reply = String::new();
     stream.read_to_string(&mut reply).unwrap();

@@ -8,6 +8,7 @@ mod gtp;
 mod limits;
 mod matches;
 mod proxy;
+mod storage;
 mod support;
 mod terminal;
 mod webdriver;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use searchbench_engines::othello::formats::Replay;
+use searchbench_engines::othello::formats::{Reader, Replay};
 use searchbench_engines::othello::{Color, Position};
 use tempfile::NamedTempFile;
 
@@ -22,7 +22,8 @@ fn contest(arguments: &[&str]) -> (String, Vec<Row>) {
         "",
     );
     assert_eq!(played.code, 0, "{}", played.err);
-    let rows: Vec<Row> = csv::Reader::from_reader(file)
+    let written = std::fs::read(file).unwrap();
+    let rows: Vec<Row> = csv::Reader::from_reader(written.as_slice())
         .deserialize()
         .map(Result::unwrap)
         .collect();
@@ -32,6 +33,9 @@ fn contest(arguments: &[&str]) -> (String, Vec<Row>) {
         assert!(end.is_over() && row["moves"].starts_with(&row["opening"]));
         assert_eq!(row["black_discs"], end.count(Color::Black).to_string());
     }
+    // The file is also a table of games, whatever their size.
+    let games = Reader::new(written.as_slice()).map(|game| game.unwrap().position().is_over());
+    assert!(games.eq(vec![true; rows.len()]));
     (played.out, rows)
 }
 
@@ -85,11 +89,7 @@ fn our_own_gtp_engine_can_be_an_entrant() {
 #[cfg(unix)]
 #[test]
 fn a_program_that_fails_is_named() {
-    let answering = |reply| {
-        format!(
-            "gtp:sh -c 'while read -r c _; do case $c in genmove) {reply};; *) echo =;; esac; done'"
-        )
-    };
+    let answering = |reply| script(reply, ":");
     for (reply, cause) in [
         ("echo = l12", "l12 is illegal"),
         ("exit", "ended without answering `genmove"),
@@ -108,6 +108,98 @@ fn a_program_that_fails_is_named() {
         &run(&["match", "1", &answering("echo = resign")], "").out,
         "100 won",
     );
+}
+
+/// A GTP program that runs the shell command `on_genmove` for a move, and `at_end` once its input ends.
+#[cfg(unix)]
+fn script(on_genmove: &str, at_end: &str) -> String {
+    format!(
+        "gtp:sh -c 'while read -r c _; do case $c in genmove) {on_genmove};; *) echo =;; esac; done; {at_end}'"
+    )
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_gets_time_to_save_after_its_input_is_closed() {
+    let book = NamedTempFile::new().unwrap();
+    let save = format!(
+        "sleep 0.7; for i in 1 2 3 4; do seq -s, 9000; done; echo saved > {}",
+        book.path().display()
+    );
+    let played = run(
+        &[
+            "match",
+            "1",
+            &script("echo = resign", &save),
+            "--games",
+            "2",
+        ],
+        "",
+    );
+    assert_eq!(played.code, 0, "{}", played.err);
+    assert_eq!(std::fs::read_to_string(book).unwrap(), "saved\n");
+}
+
+/// `run` returns only when every process that shares the match's standard error has ended.
+#[cfg(unix)]
+#[test]
+fn a_program_that_hangs_is_ended_with_its_children() {
+    let hang = "(sleep 30; echo survived >&2) & wait";
+    for (program, code, message) in [
+        (script(hang, ":"), 1, "did not answer `genmove"),
+        (script("echo = resign", hang), 0, "did not end after `quit`"),
+    ] {
+        let played = run(
+            &["match", "1", &program, "--games", "2", "--timeout", "1s"],
+            "",
+        );
+        assert_eq!(
+            (played.code, played.err.lines().count()),
+            (code, 1),
+            "{}",
+            played.err
+        );
+        assert_has(&played.err, message);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_reaches_a_program_that_is_thinking() {
+    let log = NamedTempFile::new().unwrap();
+    let path = log.path().display();
+    let think = format!(
+        "trap \"echo interrupted > {path}; exit\" INT; echo thinking > {path}; for i in $(seq 300); do sleep 0.1; done"
+    );
+    let mut command = std::process::Command::new(OTHELLO);
+    let othello = Process::spawn(command.args(["match", "1", &script(&think, ":")]));
+    let logged = |word| {
+        eventually(word, || {
+            std::fs::read_to_string(&log).unwrap().contains(word)
+        })
+    };
+    logged("thinking");
+    othello.interrupt();
+    logged("interrupted");
+}
+
+#[test]
+#[ignore = "needs `cargo build --example move_ordering`"]
+fn a_users_own_engine_plays_at_a_depth_and_at_equal_time() {
+    let binary = std::path::Path::new(OTHELLO).with_file_name("examples/move_ordering");
+    let mine = |settings: &str| format!("program={},{settings}", binary.display());
+    for limit in ["depth=3", "time=5ms", "depth=2,time=5ms"] {
+        let player = mine(&format!("engine=fewest-discs,{limit}"));
+        assert_eq!(contest(&[&player, limit, "--games", "2"]).1.len(), 2);
+    }
+    let player = mine("engine=fewest-discs,depth=4");
+    assert_has(
+        &contest(&[&player, "1", "--games", "10"]).0,
+        "depth=4 is stronger",
+    );
+    let mistyped = run(&["match", &mine("engine=fewest-disks"), "1"], "");
+    assert_eq!(mistyped.code, 2);
+    assert_has(&mistyped.err, "did you mean `fewest-discs`");
 }
 
 #[test]

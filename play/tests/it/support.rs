@@ -1,5 +1,6 @@
 //! Processes, requests and games for the tests.
 
+use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
@@ -14,10 +15,22 @@ use tempfile::TempDir;
 pub(crate) const OTHELLO: &str = env!("CARGO_BIN_EXE_othello");
 
 /// Only a failing test waits this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(60);
+pub(crate) const WAIT_LIMIT: Duration = Duration::from_secs(60);
 
 /// A whole game on 4x4 in which Black must pass after move 6. White wins 12-4.
 pub(crate) const GAME_WITH_PASS: &str = "d3 d4 a2 d2 c4 b4 a1 b1 a3 a4 c1 d1";
+
+/// SQL that does to every game what a power cut may do.
+pub(crate) const LOSE_LAST_MOVE: &str =
+    "UPDATE games SET record = json_remove(record, '$.game.moves[#-1]');";
+pub(crate) const LOSE_JOIN: &str =
+    "UPDATE games SET record = json_set(record, '$.seats.white', 'open');";
+
+/// Changes the database of a server that is not running.
+pub(crate) fn run_sql(data: &TempDir, statements: &str) {
+    let database = rusqlite::Connection::open(data.path().join("games.sqlite")).unwrap();
+    database.execute_batch(statements).unwrap();
+}
 
 /// Each move of a transcript with its mover's name.
 pub(crate) fn turns(size: usize, transcript: &str) -> Vec<(String, String)> {
@@ -34,7 +47,7 @@ pub(crate) fn turns(size: usize, transcript: &str) -> Vec<(String, String)> {
 pub(crate) fn eventually(what: &str, mut condition: impl FnMut() -> bool) {
     let began = Instant::now();
     while !condition() {
-        assert!(began.elapsed() < PATIENCE, "waited in vain for {what}");
+        assert!(began.elapsed() < WAIT_LIMIT, "waited in vain for {what}");
         thread::sleep(Duration::from_millis(20));
     }
 }
@@ -97,13 +110,19 @@ impl Process {
     /// Reads on to a line with `wanted` in it, and returns the rest of that line.
     #[track_caller]
     pub(crate) fn expect(&mut self, wanted: &str) -> String {
-        while let Ok(line) = self.lines.get_mut().unwrap().recv_timeout(PATIENCE) {
+        while let Ok(line) = self.lines.get_mut().unwrap().recv_timeout(WAIT_LIMIT) {
             self.seen += &format!("{line}\n");
             if let Some((_, rest)) = line.split_once(wanted) {
                 return rest.to_owned();
             }
         }
         panic!("no {wanted:?} in:\n{}", self.seen);
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn interrupt(&self) {
+        use rustix::process::{Pid, Signal, kill_process};
+        kill_process(Pid::from_child(&self.child), Signal::INT).unwrap();
     }
 
     pub(crate) fn exit_code(&mut self) -> Option<i32> {
@@ -137,7 +156,7 @@ pub(crate) fn agent() -> ureq::Agent {
     let config = ureq::Agent::config_builder()
         .http_status_as_error(false)
         .proxy(None)
-        .timeout_global(Some(PATIENCE));
+        .timeout_global(Some(WAIT_LIMIT));
     config.build().into()
 }
 
@@ -179,11 +198,12 @@ impl Server {
         Self::start_in(TempDir::new().unwrap(), options)
     }
 
-    fn start_in(data: TempDir, options: &[&str]) -> Self {
+    pub(crate) fn start_in(data: TempDir, options: &[&str]) -> Self {
         let mut command = Command::new(OTHELLO);
         command
             .args(["serve", "--port", "0", "--data"])
-            .arg(data.path());
+            .arg(data.path())
+            .stderr(File::create(data.path().join("errors")).unwrap());
         let mut process = Process::spawn(command.args(options));
         Self {
             address: process.expect("listening on http://"),
@@ -197,6 +217,18 @@ impl Server {
     pub(crate) fn restart(self) -> Self {
         drop(self.process);
         Self::start_in(self.data, &[])
+    }
+
+    /// As [`restart`](Self::restart), with SQL run on the database in between.
+    pub(crate) fn restart_after(self, statements: &str) -> Self {
+        drop(self.process);
+        run_sql(&self.data, statements);
+        Self::start_in(self.data, &[])
+    }
+
+    /// What the server has written to standard error.
+    pub(crate) fn errors(&self) -> String {
+        fs::read_to_string(self.data.path().join("errors")).unwrap()
     }
 
     pub(crate) fn url(&self, path: &str) -> String {
@@ -254,6 +286,16 @@ impl Server {
             .collect()
     }
 
+    /// Plays the first legal move at each turn of `side`, and returns the last state.
+    pub(crate) fn play_out(&self, path: &str, token: &str, side: &str) -> Value {
+        let answer = |state: &Value| {
+            let square = &state["valid_moves"][0];
+            let body = json!({"x": square[0], "y": square[1], "version": state["version"]});
+            assert!(state["current_player"] != side || self.send(path, token, body).0 == 200);
+        };
+        self.follow(path).inspect(answer).last().unwrap()
+    }
+
     /// The states that are pushed from now on.
     pub(crate) fn follow(&self, path: &str) -> impl Iterator<Item = Value> + use<> {
         let response = agent()
@@ -261,6 +303,7 @@ impl Server {
             .call()
             .unwrap();
         assert_eq!(response.headers()["content-type"], "text/event-stream");
+        assert_eq!(response.headers()["x-accel-buffering"], "no");
         let lines = BufReader::new(response.into_body().into_reader()).lines();
         lines.filter_map(|line| serde_json::from_str(line.unwrap().strip_prefix("data: ")?).ok())
     }

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 pub(crate) const ENTER: &str = "\u{e007}";
+pub(crate) const TAB: &str = "\u{e004}";
+pub(crate) const LEFT: &str = "\u{e012}";
 
 pub(crate) struct Browser {
     session: String,
@@ -17,13 +19,24 @@ pub(crate) struct Browser {
 impl Browser {
     /// Starts the Chromium on `PATH`, as a desktop or with a phone's screen and touch.
     pub(crate) fn start(phone: bool) -> Self {
+        let screen = json!({"deviceMetrics": {"width": 360, "height": 740, "pixelRatio": 2}});
+        Self::with_options(if phone {
+            json!({ "mobileEmulation": screen })
+        } else {
+            json!({})
+        })
+    }
+
+    /// Starts it with cookies blocked, which blocks local storage too.
+    pub(crate) fn without_storage() -> Self {
+        Self::with_options(json!({"prefs": {"profile.default_content_setting_values.cookies": 2}}))
+    }
+
+    fn with_options(mut options: Value) -> Self {
         let mut driver = Process::spawn(Command::new("chromedriver").arg("--port=0"));
         let port = driver.expect("started successfully on port ");
-        let mut options = json!({ "args": flags(), "binary": chromium() });
-        if phone {
-            options["mobileEmulation"] =
-                json!({"deviceMetrics": {"width": 360, "height": 740, "pixelRatio": 2}});
-        }
+        options["args"] = json!(flags());
+        options["binary"] = json!(chromium());
         let mut browser = Self {
             session: format!("http://127.0.0.1:{}/session", port.trim_end_matches('.')),
             agent: agent(),
@@ -50,10 +63,40 @@ impl Browser {
         self.call("/url", json!({ "url": url }));
     }
 
-    pub(crate) fn open_in_new_tab(&self, url: &str) {
-        let tab = self.call("/window/new", json!({}));
-        self.call("/window", json!({ "handle": tab["handle"] }));
+    pub(crate) fn reload(&self) {
+        self.call("/refresh", json!({}));
+    }
+
+    /// Returns the window's handle. Unlike tabs, all windows count as visible at once.
+    pub(crate) fn open_in_new_window(&self, url: &str) -> String {
+        let window = text(&self.call("/window/new", json!({"type": "window"}))["handle"]);
+        self.switch_to(&window);
         self.open(url);
+        window
+    }
+
+    pub(crate) fn switch_to(&self, window: &str) {
+        self.call("/window", json!({ "handle": window }));
+    }
+
+    /// Sends a command of Chromium's DevTools protocol.
+    pub(crate) fn devtools(&self, command: &str, parameters: Value) {
+        self.call(
+            "/goog/cdp/execute",
+            json!({"cmd": command, "params": parameters}),
+        );
+    }
+
+    pub(crate) fn clipboard(&self) -> String {
+        self.call(
+            "/permissions",
+            json!({"descriptor": {"name": "clipboard-read"}, "state": "granted"}),
+        );
+        text(&self.evaluate("navigator.clipboard.readText()"))
+    }
+
+    pub(crate) fn text(&self, selector: &str) -> String {
+        text(&self.evaluate(&format!("document.querySelector('{selector}').textContent")))
     }
 
     /// Waits for an element to match, and returns its path.

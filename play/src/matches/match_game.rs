@@ -11,27 +11,30 @@ use crate::game::{Game, black_score};
 use crate::sides::Sides;
 
 /// A player, and the name to blame if it fails.
-pub(super) struct Corner<'a> {
+pub(super) struct NamedPlayer<'a> {
     pub(super) entrant: &'a Entrant,
     pub(super) player: Player,
 }
 
-impl Corner<'_> {
+impl NamedPlayer<'_> {
     pub(super) fn ask<T>(&mut self, work: impl FnOnce(&mut Player) -> Result<T>) -> Result<T> {
         work(&mut self.player).with_context(|| self.entrant.to_string())
     }
 }
 
-pub(super) struct Bout {
+pub(super) struct MatchGame {
     pub(super) game: Game,
     pub(super) resigned: Option<Color>,
     pub(super) thinking: Sides<Duration>,
 }
 
-impl Bout {
-    pub(super) fn play<'a>(mut corners: Sides<&mut Corner<'a>>, opening: &Game) -> Result<Self> {
+impl MatchGame {
+    pub(super) fn play<'a>(
+        mut players: Sides<&mut NamedPlayer<'a>>,
+        opening: &Game,
+    ) -> Result<Self> {
         for color in [Color::Black, Color::White] {
-            corners
+            players
                 .of_mut(color)
                 .ask(|player| set_up(player, opening))?;
         }
@@ -39,14 +42,14 @@ impl Bout {
         let mut thinking = Sides::from_fn(|_| Duration::ZERO);
         while let Some(color) = game.turn() {
             let began = Instant::now();
-            let chosen = corners.of_mut(color).ask(|player| {
+            let chosen = players.of_mut(color).ask(|player| {
                 let chosen = player.choose(game.position())?;
                 chosen.map(|played| game.play(played)).transpose()?;
                 Ok(chosen)
             })?;
             *thinking.of_mut(color) += began.elapsed();
             let Some(played) = chosen else { break };
-            (corners.of_mut(color.opponent())).ask(|player| player.tell(color, played))?;
+            (players.of_mut(color.opponent())).ask(|player| player.tell(color, played))?;
         }
         Ok(Self {
             resigned: game.turn(),

@@ -11,28 +11,29 @@ use super::http::{Answer, Http, Request, Trouble};
 use super::link::is_id;
 use super::retry::Backoff;
 use super::seat::Seat;
-use crate::api::{IDEMPOTENCY_KEY, NewGame, State, Ticket};
+use crate::api::{NewGame, State, Ticket};
 use crate::output::say;
 
-/// Before a game there is little to lose, so the client gives up in the end.
+/// A client that has no game yet has nothing to lose, so it gives up after so many tries.
 const ATTEMPTS: u32 = 12;
 
-pub(super) struct Entrance<'a> {
+pub(super) struct Joiner<'a> {
     pub(super) http: &'a Http,
     pub(super) folder: &'a Path,
-    /// Whether a server that refuses connections is worth waiting for, and not just a typing error.
-    pub(super) known: bool,
+    /// The server has answered before. Until then, a refused connection is taken for a wrong address.
+    pub(super) has_answered: bool,
 }
 
-impl Entrance<'_> {
-    /// Starts a game. If a reply is lost, the game that it named is never used, and is dropped.
+impl Joiner<'_> {
+    /// Starts a game. If the reply is lost, the retry starts another,
+    /// and the server deletes the unused one in time.
     pub(super) async fn create(&mut self, wish: NewGame) -> Result<(String, Seat)> {
         let request = Request {
             path: "/games".to_owned(),
             body: Some(serde_json::to_string(&wish)?),
             header: None,
         };
-        let ticket: Ticket = self.insist(&request).await??;
+        let ticket: Ticket = self.call(&request).await??;
         ensure!(is_id(&ticket.id), "the server named the game oddly");
         let id = ticket.id.clone();
         let seat = Seat::create(self.folder, &id, Some(ticket))?;
@@ -42,7 +43,7 @@ impl Entrance<'_> {
     /// The seat that was ours or is open, if there is one.
     pub(super) async fn sit(&mut self, game: &str, color: Option<Color>) -> Result<Option<Seat>> {
         let vacated = Seat::vacated(self.folder, game, color);
-        self.known |= vacated.is_some();
+        self.has_answered |= vacated.is_some();
         let mut seat = match vacated {
             Some(seat) if seat.ticket().is_some() => return Ok(Some(seat)),
             Some(seat) => seat,
@@ -52,12 +53,8 @@ impl Entrance<'_> {
                 Seat::create(self.folder, game, None)?
             }
         };
-        let request = Request {
-            path: format!("/games/{game}/join"),
-            body: Some("{}".to_owned()),
-            header: Some((IDEMPOTENCY_KEY, seat.key().to_owned())),
-        };
-        match self.insist(&request).await? {
+        let request = Request::join(game, seat.key());
+        match self.call(&request).await? {
             Ok(ticket) => seat.confirm(ticket).map(|()| Some(seat)),
             Err(refused) => {
                 seat.discard();
@@ -73,19 +70,19 @@ impl Entrance<'_> {
             body: None,
             header: None,
         };
-        Ok(self.insist(&request).await??)
+        Ok(self.call(&request).await??)
     }
 
-    async fn insist<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Answer<T>> {
+    async fn call<T: DeserializeOwned>(&mut self, request: &Request) -> Result<Answer<T>> {
         let server = &self.http.server;
         let mut backoff = Backoff::default();
         loop {
             let trouble = match self.http.call(request).await {
-                Err(Trouble::Unreachable(cause)) if !self.known => {
+                Err(Trouble::Unreachable(cause)) if !self.has_answered => {
                     bail!("cannot reach {server}: {cause}; is `othello serve` running there?")
                 }
                 reply => {
-                    self.known = true;
+                    self.has_answered = true;
                     match reply {
                         Ok(answer) => return Ok(answer),
                         Err(trouble) => trouble,

@@ -6,14 +6,19 @@ use crate::game::{Game, black_score};
 
 /// The moves and passes that lead from `before` to `now`, a sentence each.
 pub(super) fn changes(before: &Game, now: &Game) -> Vec<String> {
-    let Some(new_moves) = now.moves().strip_prefix(before.moves()) else {
-        let undone = before.moves().iter().skip(now.moves().len());
-        let undone: Vec<String> = undone.map(ToString::to_string).collect();
-        return vec![format!("Took back {}.", undone.join(" "))];
-    };
     let mut game = before.clone();
     let mut sentences = Vec::new();
-    for &played in new_moves {
+    while !now.moves().starts_with(game.moves())
+        && let Some(earlier) = game.before_last_move()
+    {
+        game = earlier;
+    }
+    let kept = game.moves().len();
+    if kept < before.moves().len() {
+        let undone = Vec::from_iter(before.moves()[kept..].iter().map(ToString::to_string));
+        sentences.push(format!("Took back {}.", undone.join(" ")));
+    }
+    for &played in &now.moves()[kept..] {
         sentences.push(format!("{} plays {played}.", game.position().side()));
         if game.play(played).is_ok()
             && let Some(side) = game.passed()

@@ -8,11 +8,11 @@ const Z: f64 = 1.959_964;
 
 /// The first entrant's results, two games from each opening.
 #[derive(Debug, Default)]
-pub(super) struct Tally {
+pub(super) struct MatchScore {
     pairs: Vec<[Ordering; 2]>,
 }
 
-impl Tally {
+impl MatchScore {
     pub(super) fn add(&mut self, pair: [Ordering; 2]) {
         self.pairs.push(pair);
     }
@@ -30,8 +30,9 @@ impl Tally {
 
     /// The share of the points, and its 95% interval.
     ///
-    /// Wilson's interval, which holds up near 0 and 1. Two games from one opening may be alike, so
-    /// the number of games is cut to what the spread between pairs supports. It is never raised.
+    /// The interval is Wilson's, which stays valid near 0 and 1. It assumes independent games, but the
+    /// two games of an opening may go the same way. So a pair counts as between one game and two,
+    /// by how much the pairs' results vary.
     pub(super) fn share(&self) -> Estimate {
         let points = |result: Ordering| f64::from(result as i8 + 1) / 2.0;
         let means = self
@@ -42,12 +43,12 @@ impl Tally {
         let value = means.clone().sum::<f64>() / pairs;
         let spread = means.map(|mean| (mean - value).powi(2)).sum::<f64>() / pairs;
         let variance = value * (1.0 - value);
-        let worth = if variance > 0.0 {
+        let games_a_pair = if variance > 0.0 {
             (variance / spread).clamp(1.0, 2.0)
         } else {
             1.0
         };
-        let games = worth * pairs;
+        let games = games_a_pair * pairs;
         let pull = Z * Z / games;
         let centre = (value + pull / 2.0) / (1.0 + pull);
         let radius = Z * (variance / games + pull / (4.0 * games)).sqrt() / (1.0 + pull);
@@ -76,7 +77,7 @@ fn elo(share: f64) -> f64 {
     400.0 * (share / (1.0 - share)).log10()
 }
 
-impl fmt::Display for Tally {
+impl fmt::Display for MatchScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [wins, draws, losses] = self.record();
         writeln!(
@@ -102,15 +103,15 @@ mod tests {
     use super::*;
     use Ordering::{Equal as Draw, Greater as Win, Less as Loss};
 
-    fn tally(groups: &[(usize, [Ordering; 2])]) -> String {
+    fn score(groups: &[(usize, [Ordering; 2])]) -> String {
         let pairs = groups.iter().flat_map(|&(count, pair)| vec![pair; count]);
         let pairs = pairs.collect();
-        Tally { pairs }.to_string()
+        MatchScore { pairs }.to_string()
     }
 
     #[test]
     fn independent_games_get_the_textbook_interval() {
-        let text = tally(&[(25, [Win, Win]), (50, [Win, Loss]), (25, [Loss, Loss])]);
+        let text = score(&[(25, [Win, Win]), (50, [Win, Loss]), (25, [Loss, Loss])]);
         assert!(
             text.contains("50.0% (95% interval 43.1% to 56.9%)"),
             "{text}"
@@ -120,7 +121,7 @@ mod tests {
 
     #[test]
     fn pairs_that_agree_count_as_one_game() {
-        let text = tally(&[(75, [Win, Win]), (25, [Loss, Loss])]);
+        let text = score(&[(75, [Win, Win]), (25, [Loss, Loss])]);
         assert!(
             text.contains("75.0% (95% interval 65.7% to 82.5%)"),
             "{text}"
@@ -130,7 +131,7 @@ mod tests {
 
     #[test]
     fn results_without_spread_still_leave_doubt() {
-        assert!(tally(&[(10, [Win, Win])]).contains("+inf (95% interval +166 to +inf)"));
-        assert!(tally(&[(10, [Draw, Draw])]).contains("29.9% to 70.1%"));
+        assert!(score(&[(10, [Win, Win])]).contains("+inf (95% interval +166 to +inf)"));
+        assert!(score(&[(10, [Draw, Draw])]).contains("29.9% to 70.1%"));
     }
 }

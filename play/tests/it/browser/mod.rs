@@ -1,11 +1,23 @@
 //! The web page, in Chromium.
 
+mod page;
+mod seats;
+
 use serde_json::json;
 use tempfile::TempDir;
 
 use crate::proxy::Proxy;
 use crate::support::*;
-use crate::webdriver::{Browser, ENTER};
+use crate::webdriver::{Browser, ENTER, LEFT, TAB};
+
+/// Starts a game on 8x8 from the page at `site`, and returns its path once it shows.
+fn start_game(browser: &Browser, site: &str, opponent: &str) -> String {
+    browser.open(site);
+    browser.click(&format!("#setup:not([hidden]) [value={opponent}]"));
+    browser.click("#start");
+    browser.find("#standing:not([hidden])");
+    text(&browser.evaluate("location.pathname"))
+}
 
 #[test]
 #[ignore = "needs chromium and chromedriver"]
@@ -49,9 +61,7 @@ fn a_phone_plays_a_terminal_by_link_through_a_reload_and_a_killed_server() {
 
 #[test]
 #[ignore = "needs chromium and chromedriver"]
-fn the_keyboard_alone_plays_the_computer_and_a_second_tab_takes_the_second_seat() {
-    const TAB: &str = "\u{e004}";
-    const LEFT: &str = "\u{e012}";
+fn the_keyboard_alone_plays_the_computer() {
     let (server, browser) = (Server::start(&[]), Browser::start(false));
     browser.open(&server.url("/"));
     browser.find("#setup:not([hidden])");
@@ -66,14 +76,4 @@ fn the_keyboard_alone_plays_the_computer_and_a_second_tab_takes_the_second_seat(
     let shown = browser.evaluate("document.querySelectorAll('[data-disc=black]').length");
     assert_eq!(shown, state["score"]["black"]);
     assert_eq!(browser.errors(), json!([]));
-
-    for control in ["#new-game", "[value=friend]", "#start"] {
-        browser.click(control);
-    }
-    browser.find("#invite:not([hidden])");
-    let link = text(&browser.evaluate("location.href"));
-    browser.open_in_new_tab(&link);
-    browser.expect("Black to move");
-    browser.open_in_new_tab(&link);
-    browser.expect("You are watching.");
 }
