@@ -10,15 +10,18 @@ mod ladder;
 mod ledger;
 pub mod othello;
 mod outcome;
+pub mod pages;
 pub mod parallel;
 mod parameters;
 mod problem;
 mod progress;
+pub mod puzzle15;
 pub mod queens;
 mod simulation;
 mod spelling;
 mod trace;
 pub mod tree;
+pub mod uts;
 
 pub use cancel::{Cancel, Cancelled};
 pub use context::{Context, MAX_THREADS};

@@ -46,6 +46,7 @@ mod walk;
 
 pub use engines::{TreeEngine, TreeEngines, count, deepen, find, maximise};
 pub use strategy::Strategy;
+pub use walk::too_deep;
 
 use crate::parallel::Pace;
 

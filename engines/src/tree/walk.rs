@@ -66,8 +66,10 @@ pub(super) fn walk<S: Search>(
     );
 }
 
+/// Abandons a search that has passed the tree's [`MAX_DEPTH`](Tree::MAX_DEPTH), as every strategy
+/// does. It is for an engine that walks the same tree by hand.
 #[cold]
-pub(super) fn too_deep<T: Tree>(context: &Context) {
+pub fn too_deep<T: Tree>(context: &Context) {
     context.abandon(Refusal::new(format!(
         "the tree is more than {} levels deep, which is the limit; it may never end",
         T::MAX_DEPTH

@@ -6,7 +6,9 @@ use std::any::Any;
 
 use anyhow::{Context as _, Result};
 use searchbench_engines::othello::{Game, Perft, Search, Solve};
+use searchbench_engines::puzzle15::Puzzle15;
 use searchbench_engines::queens::Queens;
+use searchbench_engines::uts::Uts;
 use searchbench_engines::{Engine, Ladder, Problem, Refusal, unknown_word};
 
 pub(crate) use erased::{AnyProblem, Solved, Trial};
@@ -18,7 +20,7 @@ pub struct Registry {
 }
 
 impl Registry {
-    /// N-Queens and the four Othello problems, each with its ladder of engines.
+    /// Every built-in problem, each with its ladder of engines.
     pub fn builtin() -> Self {
         Self {
             problems: vec![
@@ -27,6 +29,8 @@ impl Registry {
                 Box::new(Search::ladder()),
                 Box::new(Solve::ladder()),
                 Box::new(Game::ladder()),
+                Box::new(Uts::ladder()),
+                Box::new(Puzzle15::ladder()),
             ],
         }
     }

@@ -4,7 +4,7 @@
 //! works, and a reader discards what it read unless the version was even and unchanged. Nobody
 //! waits: a probe or a store that meets a writer is dropped, which a cache can afford.
 
-pub(super) mod pages;
+pub(super) use crate::pages;
 #[cfg(test)]
 mod tests;
 mod words;

@@ -6,7 +6,7 @@ use std::mem::MaybeUninit;
 
 /// Asks for huge pages under memory that is not yet touched. Probes land anywhere in a table, and
 /// with small pages nearly each would miss the TLB.
-pub(crate) fn prefer_huge_pages<T>(_memory: &mut [MaybeUninit<T>]) {
+pub fn prefer_huge_pages<T>(_memory: &mut [MaybeUninit<T>]) {
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
@@ -22,7 +22,7 @@ pub(crate) fn prefer_huge_pages<T>(_memory: &mut [MaybeUninit<T>]) {
 
 /// Starts loading `_item` into the cache.
 #[inline(always)]
-pub(crate) fn prefetch<T>(_item: &T) {
+pub fn prefetch<T>(_item: &T) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
