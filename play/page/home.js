@@ -56,7 +56,8 @@ function entry({ id, color }, state) {
   const link = Object.assign(document.createElement("a"), { href: `/games/${id}` });
   link.append(
     textElement("b", status(state, color)),
-    textElement("small", `${size}×${size} against ${rival} · ${when}`),
+    textElement("small", `${size}×${size} against ${rival}`),
+    textElement("small", when),
   );
   const item = document.createElement("li");
   item.append(link);

@@ -1,6 +1,6 @@
 //! Comments: `%`, `#` or `//` to the end of a line, and PGN's `{...}`, `;` and `(variations)`.
 
-use super::transcript::{count_squares, digits, is_moves};
+use super::transcript::{digits, is_moves, squares_in};
 use super::{Malformed, Place, ReadError};
 use crate::othello::MAX_SIZE;
 
@@ -29,6 +29,11 @@ impl Comments {
     /// What is left of the line. Outside a PGN game, `;` and `(` only stand between moves.
     pub(super) fn strip(&mut self, number: u64, line: &str, in_pgn: bool) -> String {
         let mut kept = String::new();
+        // Some lists put semicolons between moves, so only one with words after it begins a comment.
+        let semicolon_comment = in_pgn
+            && line
+                .find(';')
+                .is_some_and(|at| !is_moves(&line[at..], MAX_SIZE));
         for (at, letter) in line.char_indices() {
             let (rest, in_variation) = (&line[at..], !self.variations.is_empty());
             match letter {
@@ -39,7 +44,7 @@ impl Comments {
                     self.variations.push(number);
                 }
                 ')' if in_variation => drop(self.variations.pop()),
-                ';' if in_pgn && !is_moves(rest, MAX_SIZE) => break,
+                ';' if semicolon_comment => break,
                 _ if in_variation => continue,
                 '%' | '#' | '/' if whole_line(rest).is_some() => break,
                 _ => {
@@ -78,9 +83,7 @@ impl Comments {
 /// Whether a move is followed by a numbered one in brackets, as in `2. c3 (2. c5 f4)`.
 fn opens_variation(before: &str, rest: &str) -> bool {
     let inside = rest[1..].trim_start();
-    let after_move = before
-        .split_whitespace()
-        .next_back()
-        .is_some_and(|word| count_squares(word) > 0);
-    after_move && digits(inside) > 0 && inside[digits(inside)..].starts_with('.')
+    let is_numbered = digits(inside) > 0 && inside[digits(inside)..].starts_with('.');
+    let last_word = || before.split_whitespace().next_back();
+    is_numbered && last_word().is_some_and(|word| squares_in(word).next().is_some())
 }

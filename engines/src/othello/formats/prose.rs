@@ -1,6 +1,7 @@
 //! Lines with words in them: a game with its name, a title, or a form that is not read.
 
 use super::fault::quoted;
+use super::table::DELIMITERS;
 use super::transcript::{
     SURELY_A_GAME, count_squares, is_moves, legal_length, looks_like_moves, squares_in,
 };
@@ -69,6 +70,12 @@ fn split_round_moves(line: &str, size: usize) -> Option<(&str, &str, &str)> {
 /// Whether the text is a game or a position, and nothing else.
 pub(super) fn is_record(text: &str, start: Position) -> bool {
     legal_length(start, text) > 1 || text.parse::<Record>().is_ok()
+}
+
+/// Whether the text is a record, or a table's row with one in a cell.
+pub(super) fn has_record_cell(text: &str, start: Position) -> bool {
+    let mut cells = text.split(DELIMITERS);
+    is_record(text, start) || cells.any(|cell| is_record(cell, start))
 }
 
 /// Why a line must not pass for a title: it seems to hold a record, in a form that is not read.

@@ -59,7 +59,7 @@ fn lines_that_could_be_one_game_or_two_are_refused() {
 
 #[test]
 fn records_behind_a_comment_mark_are_counted() {
-    let file = format!("# f5d6\n% {START}\n% the start, before f5d6\n{START}");
+    let file = format!("# f5d6\n//x,Ann,f5d6\n% {START}\n% the start, before f5d6\n{START}");
     let mut reader = Reader::new(file.as_bytes());
-    assert_eq!((reader.by_ref().count(), reader.commented_out()), (1, 2));
+    assert_eq!((reader.by_ref().count(), reader.commented_out()), (1, 3));
 }

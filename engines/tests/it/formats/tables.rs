@@ -33,6 +33,12 @@ fn the_column_is_found_by_its_content_and_each_row_is_a_game() {
 }
 
 #[test]
+fn a_hash_that_spells_moves_is_not_the_game() {
+    let table = "hash,game\nd3a1f5c2e4b7a8c1,f5d6c3d3\nf5d6c3aa-1b2c-4d3e,f5f6e6f4";
+    check(table, &[&after("f5 d6 c3 d3"), &after("f5 f6 e6 f4")]);
+}
+
+#[test]
 fn a_score_sheet_is_one_game() {
     for sheet in [
         "move,black,white\n1,f5,d6\n2,c3,d3\n3,c4,",
@@ -76,6 +82,7 @@ fn a_bad_row_is_named_and_the_next_is_read() {
         ("2,f5,f5d6c3z9", "line 3: `z9` is not a move"),
         ("#2,f5,f5d6c3a1", "line 3: move 4: a1 is illegal"),
         ("2,f5,", "line 3: the row has neither"),
+        ("d3,,forfeit", "line 3: the row has neither"),
         ("2,f5d6c3d3,f5f6e6f4", "line 3: the row has two games"),
         ("2,\"f5,f5d6\n3,x\",f5f6", "line 3: a quoted cell runs over"),
     ] {

@@ -3,7 +3,7 @@
 use std::io::{Cursor, SeekFrom};
 
 /// The marks that may part cells, in the order in which they are tried.
-pub(super) const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
+pub(in super::super) const DELIMITERS: [char; 4] = ['\t', ';', ',', '|'];
 
 type Csv = csv::Reader<Cursor<Vec<u8>>>;
 

@@ -10,7 +10,8 @@ mod run;
 use super::transcript::{SURELY_A_GAME, count_squares, is_moves, legal_length};
 use super::{Malformed, Record};
 use crate::othello::Position;
-use cells::{DELIMITERS, Splitter};
+pub(super) use cells::DELIMITERS;
+use cells::Splitter;
 pub(super) use columns::Content;
 use columns::{Columns, is_board};
 

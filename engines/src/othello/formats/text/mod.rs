@@ -1,5 +1,7 @@
 //! Tells what each line of a text file is, and hands it to the part that reads such lines.
 
+mod rows;
+
 use std::collections::VecDeque;
 use std::str::FromStr;
 
@@ -10,9 +12,9 @@ use super::games::{Found, Games};
 use super::pgn::{self, Pgn};
 use super::properties::{self, Properties};
 use super::row::{Row, is_decoration, is_gap, looks_like_squares, side_in};
-use super::table::{self, Content, Table};
+use super::table::Table;
 use super::transcript::{Moves, digits, is_result, looks_like_moves};
-use super::{MAX_RECORD_BYTES, Malformed, Place, ReadError, Record, Replay, ggf, prose};
+use super::{Malformed, Place, ReadError, Record, Replay, ggf, prose};
 use crate::othello::{Color, MAX_SIZE, Position};
 
 /// How many lines of prose may stand above the first record.
@@ -59,43 +61,12 @@ impl Text {
         }
     }
 
-    pub(super) fn push(&mut self, number: u64, line: &str) {
-        let Some((first, mut row)) = self.unfinished_row.take() else {
-            let may_be_row = self.table.has_begun() || self.titles_left > 0;
-            let is_other = comments::whole_line(line).is_some() && !self.table.has_begun()
-                || self.comments.is_open()
-                || properties::opening(line).is_some()
-                || pgn::split_tag(line).is_some();
-            if may_be_row && !is_other && self.table.ends_in_quotes(line) {
-                self.unfinished_row = Some((number, line.to_owned()));
-                return;
-            }
-            return self.push_line(number, line);
-        };
-        row.extend(["\n", line]);
-        let closes_quote = line.matches('"').count() % 2 == 1;
-        if !closes_quote && row.len() <= MAX_RECORD_BYTES {
-            self.unfinished_row = Some((first, row));
-        } else if !closes_quote || !self.push_table_row(first, &row) {
-            self.push_apart(first, &row);
-        }
-    }
-
     /// Completes what is open at the end of the input.
     pub(super) fn close(&mut self) {
-        if let Some((first, row)) = self.unfinished_row.take() {
-            self.push_apart(first, &row);
-        }
+        self.close_row();
         self.close_comment();
         self.begin_record();
         self.ready.extend(self.properties.close());
-    }
-
-    /// Reads one by one the lines that a quote seemed to join.
-    fn push_apart(&mut self, first: u64, lines: &str) {
-        for (number, line) in (first..).zip(lines.split('\n')) {
-            self.push_line(number, line);
-        }
     }
 
     fn push_line(&mut self, number: u64, mut line: &str) {
@@ -167,29 +138,10 @@ impl Text {
 
     fn note_comment(&mut self, line: &str) {
         match comments::whole_line(line) {
-            Some(comment) if prose::is_record(comment, self.start) => self.commented_out += 1,
+            Some(comment) if prose::has_record_cell(comment, self.start) => self.commented_out += 1,
             Some(_) => self.table.offer_comment(line),
             None => {}
         }
-    }
-
-    /// Reads the line as a table's row, if it is one.
-    fn push_table_row(&mut self, number: u64, line: &str) -> bool {
-        let in_game = self.pgn.expects(line) || self.games.is_wrapping() && !self.table.has_begun();
-        let is_comment = comments::whole_line(line).is_some() && !line.starts_with('#');
-        if in_game || is_comment || line.chars().all(is_gap) {
-            return false;
-        }
-        match self.table.read(line, self.start) {
-            table::Line::Other => return false,
-            table::Line::Heading => {}
-            table::Line::Row(Ok(Content::Moves(moves, label))) => {
-                self.push_moves(number, &moves, Found::InRow(label));
-            }
-            table::Line::Row(Ok(Content::Record(record))) => self.accept(number, *record),
-            table::Line::Row(Err(cause)) => self.refuse(number, cause),
-        }
-        true
     }
 
     /// Reads the line as squares or as moves, if it is meant as either.
