@@ -2,9 +2,7 @@
 
 use super::fault::quoted;
 use super::table::DELIMITERS;
-use super::transcript::{
-    SURELY_A_GAME, count_squares, is_moves, legal_length, looks_like_moves, squares_in,
-};
+use super::transcript::{SURELY_A_GAME, count_squares, is_moves, legal_length, squares_in};
 use super::{Malformed, Record, Replay};
 use crate::othello::{Position, Square};
 
@@ -15,35 +13,41 @@ fn ends_word(letter: char) -> bool {
 /// The moves of a line that also has a name: `c4e3  Straight line`, or `Tiger: f5d6c3d3c4`.
 pub(super) fn named_moves(line: &str, start: Position) -> Option<&str> {
     let (before, moves, after) = split_round_moves(line, start.size())?;
-    let length = legal_length(start, moves);
-    let wide_gap = |gap: &str| gap.chars().count() > 1 || !matches!(gap, "" | " " | "\u{a0}");
+    let up_to_name = &line[..before.len() + moves.len()];
+    if !after.is_empty() {
+        let set_apart = is_wide(&line[up_to_name.len()..line.len() - after.len()]);
+        // A title may begin with one square, as in `F5 openings`.
+        let is_game = count_squares(moves) > 1 || set_apart && legal_length(start, moves) == 1;
+        if !is_game || !is_name_after_moves(after, set_apart) {
+            return None;
+        }
+    }
+    if is_moves(up_to_name, start.size()) {
+        // Only a number stands before the moves.
+        return (!after.is_empty()).then_some(up_to_name);
+    }
+    let name = before.trim_end_matches(|letter| ends_word(letter) || letter == '-');
+    let set_apart = is_wide(&before[name.len()..]);
+    let least = if set_apart { 2 } else { SURELY_A_GAME };
+    (count_squares(name) == 0 && legal_length(start, moves) >= least).then_some(moves)
+}
 
-    let mut words = after.split(ends_word);
-    let gap_after = &line[before.len() + moves.len()..line.len() - after.len()];
-    let set_apart = wide_gap(gap_after);
-    let is_name_after = count_squares(words.next()?) == 0
-        && after.split(|letter: char| !letter.is_alphabetic()).any(|word| word.len() >= 3)
-        && words.next_back().is_none_or(|last| last.parse::<Square>().is_err())
-        // More squares than this are the rest of a game that has a typing error.
-        && count_squares(after) <= usize::from(set_apart)
-        && (count_squares(moves) > 1 || set_apart && length == 1);
-    if !after.is_empty() && !is_name_after {
-        return None;
-    }
-    let numbered = &line[..before.len() + moves.len()];
-    if is_moves(numbered, start.size()) {
-        return (!after.is_empty()).then_some(numbered);
-    }
-    let gap_before = &before[before
-        .trim_end_matches(|letter| ends_word(letter) || letter == '-')
-        .len()..];
-    let least = if wide_gap(gap_before) {
-        2
-    } else {
-        SURELY_A_GAME
-    };
-    (length >= least && !looks_like_moves(before, start.size()) && count_squares(before) == 0)
-        .then_some(moves)
+/// Whether the gap between moves and a name is more than one space.
+fn is_wide(gap: &str) -> bool {
+    !matches!(gap, "" | " " | "\u{a0}")
+}
+
+/// Whether the text is a name, and not the rest of a game that has a typing error. One that is set
+/// apart may mention a square, as `Rose 13-b5` does.
+fn is_name_after_moves(text: &str, set_apart: bool) -> bool {
+    let mut words = text.split(ends_word);
+    let mut runs_of_letters = text.split(|letter: char| !letter.is_alphabetic());
+    words.next().is_some_and(|first| count_squares(first) == 0)
+        && words
+            .next_back()
+            .is_none_or(|last| last.parse::<Square>().is_err())
+        && runs_of_letters.any(|run| run.len() >= 3)
+        && count_squares(text) <= usize::from(set_apart)
 }
 
 /// Cuts a line round its first stretch of words that are moves or their numbers.

@@ -93,6 +93,10 @@ fn a_bad_row_is_named_and_the_next_is_read() {
         "id,who,game\n1,Ann of the North Shore Club,a1d6c3d3",
         &["line 2: `1,Ann of"],
     );
+    check(
+        "opening,game\nf5d6c3d3,a5d6c3d3c4",
+        &["line 2: the row has two games"],
+    );
     check("f5, d6, xx, d3", &["`xx` is not a move"]);
     check("f5, d6, cc3", &["`cc3` is not a move"]);
 }

@@ -2,14 +2,10 @@
 
 use super::run::Run;
 use crate::othello::Position;
-use crate::othello::formats::fault::quoted;
 use crate::othello::formats::pgn::parse_fen;
 use crate::othello::formats::row::{self, SMALLEST_BOARD, color_word, looks_like_squares};
-use crate::othello::formats::transcript::{Moves, SURELY_A_GAME, count_squares, legal_length};
+use crate::othello::formats::transcript::{count_squares, legal_length};
 use crate::othello::formats::{Malformed, Record, Replay};
-
-/// Candidates are compared in pairs, so a row of thousands of them must not be compared whole.
-const MAX_CANDIDATES: usize = 64;
 
 /// What a row holds.
 pub(in super::super) enum Content {
@@ -138,33 +134,8 @@ impl Columns {
             return Ok(None);
         }
         let mut runs = self.runs(cells, start);
-        runs.truncate(MAX_CANDIDATES);
         runs.extend(given.iter().flat_map(|at| self.runs(cells, *at.position())));
-        // An id or a hash may spell moves, but not a legal game, and not in the column of the games.
-        let usual_column = self.named_moves().or(self.moves_above);
-        let moves = |run: &Run| Vec::from_iter(Moves::new(&run.text, start.size()).flatten());
-        let is_game = |run: &Run| legal_length(start, &run.text) >= SURELY_A_GAME;
-        let games = Vec::from_iter(runs.iter().filter(|run| is_game(run)).map(moves));
-        runs.retain(|run| {
-            let is_id = usual_column.is_some() && count_squares(&run.text) == 1
-                || !games.is_empty() && !games.iter().any(|game| moves(run).starts_with(game));
-            usual_column == Some(run.column) || !is_id
-        });
-        runs.sort_by_key(|run| std::cmp::Reverse(count_squares(&run.text)));
-        let mut runs = runs.into_iter();
-        let Some(longest) = runs.next() else {
-            return Ok(None);
-        };
-        // An `opening` column repeats the start of the game, and so is no second game.
-        let is_second_game = |run: &Run| is_game(run) && !moves(&longest).starts_with(&moves(run));
-        match runs.find(is_second_game) {
-            Some(other) => Err(Malformed(format!(
-                "the row has two games, {} and {}; call the column that you want `moves`",
-                quoted(&longest.text),
-                quoted(&other.text)
-            ))),
-            None => Ok(Some(longest)),
-        }
+        Run::choose(runs, start, self.named_moves().or(self.moves_above))
     }
 
     fn runs(&self, cells: &[String], start: Position) -> Vec<Run> {
