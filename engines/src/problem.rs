@@ -6,7 +6,11 @@ use std::io::{self, BufRead};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::Answer;
+use crate::{Answer, Outcome};
+
+/// Solves an instance for [`Problem::cross_check`], or gives `None` if that would take too long.
+pub type Referee<'a, P> =
+    dyn Fn(&<P as Problem>::Instance) -> Option<Outcome<<P as Problem>::Witness>> + 'a;
 
 /// A family of instances, each with one integer answer.
 pub trait Problem: Send + Sync + 'static {
@@ -45,6 +49,26 @@ pub trait Problem: Send + Sync + 'static {
         _witness: &Self::Witness,
     ) -> Result<(), String> {
         Ok(())
+    }
+
+    /// Checks what only another search can tell, such as that a move reaches its value. It is called
+    /// after [`check`](Self::check) has passed, and outside the timing.
+    ///
+    /// # Errors
+    /// Says why the witness does not hold. A `referee` that gives up is no error.
+    fn cross_check(
+        _instance: &Self::Instance,
+        _answer: Answer,
+        _witness: &Self::Witness,
+        _referee: &Referee<'_, Self>,
+    ) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// The engine that does the searches of [`cross_check`](Self::cross_check). Without one, or if it
+    /// is missing or refuses, the engine under test does them.
+    fn referee(_instance: &Self::Instance) -> Option<&'static str> {
+        None
     }
 
     /// Small cases that engines tend to get wrong, the smallest first.

@@ -144,6 +144,11 @@ pub(crate) fn grouped(number: impl ToString) -> String {
     text
 }
 
+/// Items with spaces between them, as in `2 3`.
+pub(crate) fn listed(items: impl IntoIterator<Item = impl ToString>) -> String {
+    Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(" ")
+}
+
 /// A count with its noun, as in `1 thread` and `2 threads`.
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     let ending = if count == 1 { "" } else { "s" };

@@ -9,10 +9,12 @@ use searchbench_engines::Answer;
 use crate::measure::{Executor, Processes};
 use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, Status};
 use crate::registry::AnyProblem;
-use crate::suite::{Placeholders, Program, SuiteCase, mentions};
+use crate::suite::{Filter, Placeholders, Program, SuiteCase, mentions};
 
 /// One, an even and an odd count, and more threads than a small instance has work for.
 const THREADS: [usize; 4] = [1, 2, 3, 8];
+/// An engine that hangs everywhere would otherwise take the whole time-out on every case.
+const MOST_TIMEOUTS: usize = 3;
 
 /// An engine to verify on one problem.
 pub(crate) struct Subject<'a> {
@@ -33,46 +35,84 @@ pub(crate) struct Verification {
     pub refusals: Vec<String>,
     /// The largest error of an inexact engine.
     pub worst_error: u128,
-    /// The smallest case that fails, and its sample.
-    pub failure: Option<(InstanceInfo, Sample)>,
+    /// One for each kind, in the order in which they showed.
+    pub failures: Vec<FailureKind>,
+    /// Instances that an outside program was spared.
+    pub spared: usize,
+    /// Instances that were left out after too many time-outs.
+    pub untried: usize,
+    /// The name of a case that the filter left out.
+    pub filtered: Option<String>,
 }
 
-/// Runs the cases whose label contains `filter`, until one fails.
+/// Failures that look alike.
+#[derive(Debug)]
+pub(crate) struct FailureKind {
+    /// The smallest instance that fails in this way, and its sample.
+    pub instance: InstanceInfo,
+    pub sample: Sample,
+    /// The labels of the others.
+    pub others: Vec<String>,
+}
+
+/// Runs every case that the `filter` keeps. An instance stops at the first thread count that fails.
 pub(crate) fn verify(
     subject: &Subject,
-    filter: &str,
+    filter: &Filter,
     timeout: Duration,
     executor: &Processes,
 ) -> Result<Verification> {
     let benchmark = BenchmarkInfo {
+        name: subject.problem.name().to_owned(),
         problem: subject.problem.name().to_owned(),
         timeout_seconds: timeout.as_secs_f64(),
         ..BenchmarkInfo::default()
     };
-    let mut instances = subject.problem.awkward_cases()?;
-    instances.retain(|instance| instance.label.contains(filter) && subject.understands(instance));
-    let mut found = Verification::default();
+    let awkward = subject.problem.awkward_cases()?;
+    let (instances, spared): (Vec<_>, Vec<_>) =
+        awkward.into_iter().partition(|it| subject.understands(it));
+    let mut found = Verification {
+        spared: spared.len(),
+        ..Verification::default()
+    };
+    let mut timeouts = 0;
     for (index, instance) in instances.iter().enumerate() {
-        let case = SuiteCase {
+        let case = |&threads: &usize| SuiteCase {
             benchmark: &benchmark,
             instance,
             engine: &subject.engine,
-            threads: 1,
+            threads,
             program: subject.program.map(|(program, _)| program),
             min_time: Duration::ZERO,
             traced: false,
         };
-        let right = right_answer(&case, subject.problem, executor)?;
+        let cases = subject.engine.threads(&THREADS).iter().map(case);
+        let (cases, dropped): (Vec<_>, Vec<_>) = cases.partition(|case| filter.keeps(case));
+        found.filtered = dropped.first().map(SuiteCase::to_string).or(found.filtered);
+        if cases.is_empty() || timeouts == MOST_TIMEOUTS {
+            found.untried += usize::from(!cases.is_empty());
+            continue;
+        }
+        let right = right_answer(&case(&1), subject.problem, executor)?;
         let other = &instances[index.checked_sub(1).unwrap_or(instances.len() - 1)];
-        for &threads in subject.engine.threads(&THREADS) {
-            let sample = executor.reuse(&SuiteCase { threads, ..case }, &other.value)?;
+        for case in &cases {
+            let sample = executor.reuse(case, &other.value)?;
             if let Some(failed) = found.count(sample, right, subject.engine.exact) {
-                found.failure = Some((instance.clone(), failed));
-                return Ok(found);
+                timeouts += usize::from(failed.status == Status::Timeout);
+                found.add_failure(instance, failed);
+                break;
             }
         }
     }
     Ok(found)
+}
+
+/// What failures of one kind share: the status, whether threads are needed, and the error less any
+/// word with a digit in it, such as an answer or a square.
+fn kind_of(sample: &Sample) -> (Status, bool, Vec<&str>) {
+    let words = sample.error.split(' ');
+    let words = words.filter(|word| !word.contains(|it: char| it.is_ascii_digit()));
+    (sample.status, sample.threads > 1, words.collect())
 }
 
 impl Subject<'_> {
@@ -94,6 +134,26 @@ impl Subject<'_> {
 }
 
 impl Verification {
+    /// Whether any case got as far as the engine.
+    pub(crate) fn has_tried(&self) -> bool {
+        self.passed + self.unchecked + self.refusals.len() + self.failures.len() > 0
+    }
+
+    fn add_failure(&mut self, instance: &InstanceInfo, sample: Sample) {
+        match self
+            .failures
+            .iter_mut()
+            .find(|it| kind_of(&it.sample) == kind_of(&sample))
+        {
+            Some(kind) => kind.others.push(instance.label.clone()),
+            None => self.failures.push(FailureKind {
+                instance: instance.clone(),
+                sample,
+                others: Vec::new(),
+            }),
+        }
+    }
+
     /// Counts a sample in, or returns it if it fails.
     fn count(&mut self, sample: Sample, right: Option<Answer>, exact: bool) -> Option<Sample> {
         match (sample.status, sample.answer.zip(right)) {

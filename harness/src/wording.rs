@@ -2,7 +2,7 @@
 
 use crate::record::Status;
 use crate::summary::{Benchmark, Entrant, Focus, Summary};
-use crate::units::{counted, grouped};
+use crate::units::{counted, grouped, listed};
 
 /// How a case ended, in words.
 pub(crate) fn outcome(status: Status) -> &'static str {
@@ -13,6 +13,16 @@ pub(crate) fn outcome(status: Status) -> &'static str {
         Status::Crashed => "crashed",
         Status::Skipped => "skipped",
     }
+}
+
+/// A warning if another run has reserved these CPUs too.
+pub(crate) fn shared_cpus(cpus: &[usize]) -> Option<String> {
+    (!cpus.is_empty()).then(|| {
+        format!(
+            "Another searchbench had reserved CPU {} as well, so the two may have slowed each other. Run one at a time, or on fewer threads.",
+            listed(cpus)
+        )
+    })
 }
 
 impl Benchmark {

@@ -11,10 +11,12 @@ use std::hint::black_box;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use searchbench::othello::{Line, Position, Search, Solve};
 use searchbench::{
     Answer, BadInstance, Cancelled, Case, Context, Description, Engine, Files, Outcome, Parameters,
     Problem, Refusal, Registry, Spec,
 };
+use searchbench_engines::{Job, Ladder};
 use workspace::{RUN, Workspace};
 
 /// The square of a number. The witness is its root.
@@ -61,10 +63,45 @@ impl Engine<Square> for Toy {
     }
 }
 
+/// An Othello engine that has the right value, and plays the first legal move whatever it is worth.
+struct Hasty<P: Problem>(Ladder<P>, fn(&P::Instance) -> Position);
+
+impl<P: Problem<Witness = Line>> Engine<P> for Hasty<P> {
+    type Prepared = (Job<P>, Position);
+
+    fn describe(&self) -> Description {
+        Description::new("hasty", "a toy")
+    }
+
+    fn prepare(
+        &self,
+        instance: &P::Instance,
+        _: &Parameters,
+        context: &Context,
+    ) -> Result<Self::Prepared, Refusal> {
+        let job = self.0.select("bitboard")?.prepare(instance, context)?;
+        Ok((job, self.1(instance)))
+    }
+
+    fn solve(
+        &self,
+        (job, root): &mut Self::Prepared,
+        context: &Context,
+    ) -> Result<Outcome<Line>, Cancelled> {
+        let mut outcome = job.solve(context)?;
+        if outcome.witness.best.is_some() {
+            outcome.witness = Line::new(root.legal_moves()[..1].to_vec(), outcome.witness.depth);
+        }
+        Ok(outcome)
+    }
+}
+
 fn registry() -> Registry {
     static CALLS: AtomicU64 = AtomicU64::new(0);
     let named = |name| Description::new(name, "a toy");
-    Registry::default()
+    Registry::builtin()
+        .with(Hasty(Search::ladder(), |instance| instance.position))
+        .with(Hasty(Solve::ladder(), |instance| instance.position))
         .with(Toy(named("product"), |n, _| (n * n, n)))
         .with(Toy(named("hungry"), |n, _| {
             println!("engines may print");
@@ -102,7 +139,7 @@ fn a_new_problem_is_checked_measured_and_reported() {
     let cells = ["answer", "checked", "counters"].map(|column| &product[column]);
     assert_eq!(cells, ["25", "agreed", "steps=7"]);
     assert_eq!([&rough["status"], &rough["answer_error"]], ["ok", "2"]);
-    for column in ["peak_heap_bytes", "peak_rss_bytes"] {
+    for column in ["peak_heap_bytes", "peak_rss_bytes", "own_memory_bytes"] {
         let [lean, fat] = [&product, &hungry].map(|row| row[column].parse::<u64>().unwrap());
         assert!((25_000_000..35_000_000).contains(&(fat - lean)), "{column}");
     }
@@ -140,6 +177,21 @@ fn verify_finds_the_smallest_failure() {
     }
 }
 
+fn a_right_value_with_a_worse_move_is_wrong() {
+    let workspace = workspace("");
+    for problem in ["othello-search", "othello-solve"] {
+        let ended = workspace
+            .run(&format!("verify hasty --problem {problem}"))
+            .expect(1);
+        assert!(ended.stdout.contains("is worth"), "{ended:?}");
+    }
+    let flags = "--problem othello-search --instances {moves='f5d6c3',depth=2} --engines hasty";
+    workspace
+        .run(&format!("run {flags} --rounds 3 --out out --format none"))
+        .expect(1);
+    assert!(workspace.rows("summary.csv")[0]["error"].contains("is worth"));
+}
+
 #[global_allocator]
 static HEAP: searchbench::CountingAllocator = searchbench::CountingAllocator;
 
@@ -151,6 +203,7 @@ fn main() -> ExitCode {
         a_new_problem_is_checked_measured_and_reported();
         faulty_engines_become_rows_that_say_why();
         verify_finds_the_smallest_failure();
+        a_right_value_with_a_worse_move_is_wrong();
         println!("the toy problem passed");
     }
     ExitCode::SUCCESS

@@ -49,7 +49,7 @@ study() {
             --against $work/original --budget "$budget" --on-inconclusive fail >$work/last.txt || code=$?
         cat $work/last.txt >>$work/checks.txt
         # A failure of any other kind must not count as a slowdown that was caught.
-        grep -qE '%.*, [0-9,]+ pairs? ' $work/last.txt || { cat $work/last.txt >&2 && exit 2; }
+        grep -qE '%.*, [0-9,]+ pairs?[ ;]' $work/last.txt || { cat $work/last.txt >&2 && exit 2; }
         verdicts[code]=$((verdicts[code] + 1))
     done
     local tenths=$((10 * (SECONDS - began) / checks))

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use searchbench_engines::unknown_word;
 
 use super::exit::Exit;
@@ -10,11 +10,14 @@ use super::output;
 use crate::measure::Processes;
 use crate::registry::AnyProblem;
 use crate::registry::Registry;
-use crate::suite::{self, Overrides, Suite};
+use crate::suite::{self, Filter, Overrides, Suite};
 use crate::units::counted;
-use crate::verify::{Subject, Verification, verify};
+use crate::verify::{FailureKind, Subject, Verification, verify};
 
-/// Put an engine through the awkward cases, and show the smallest that fails
+/// The most kinds of failure that are shown, and the most instances that each names.
+const MOST_SHOWN: usize = 12;
+
+/// Put an engine through the awkward cases, and show the smallest for each kind of failure
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   searchbench verify root-split:depth=2 --problem queens
@@ -32,8 +35,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     suite: Option<String>,
 
-    /// Only the cases whose label has this text
-    #[arg(long, value_name = "TEXT")]
+    /// Take only cases whose name, such as queens/8/simd/t2, has this text or regular expression
+    #[arg(long, value_name = "PATTERN")]
     filter: Option<String>,
 
     /// The time limit for one case
@@ -51,17 +54,25 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
         None => registry.problems().collect(),
     };
     let executor = Processes::new(registry);
-    let filter = args.filter.as_deref().unwrap_or_default();
-    let mut exit = Exit::Success;
+    let filter = Filter::new(args.filter.as_deref().unwrap_or_default());
+    let (mut exit, mut example) = (None, None);
     for subject in subjects(&args.engine, &problems, &suite)? {
-        let found = verify(&subject, filter, args.timeout, &executor)?;
+        let found = verify(&subject, &filter, args.timeout, &executor)?;
+        if !found.has_tried() && found.filtered.is_some() {
+            example = example.or(found.filtered);
+            continue;
+        }
         let (problem, engine) = (subject.problem.name(), &subject.engine.name);
         output::print(&format!("{problem} {engine}: {}\n", describe(&found)))?;
-        if found.failure.is_some() || found.passed == 0 {
-            exit = Exit::Failure;
-        }
+        let has_failed =
+            !found.failures.is_empty() || found.passed == 0 || exit == Some(Exit::Failure);
+        exit = Some(if has_failed {
+            Exit::Failure
+        } else {
+            Exit::Success
+        });
     }
-    Ok(exit)
+    exit.with_context(|| filter.keeps_nothing(&example.unwrap_or_default()))
 }
 
 /// The engine on each problem that has it. Its parameters need fit only one of them.
@@ -113,16 +124,23 @@ fn outside<'a>(name: &str, problem: &'a dyn AnyProblem, suite: &'a Suite) -> Opt
 }
 
 fn describe(found: &Verification) -> String {
-    if let Some((instance, sample)) = &found.failure {
-        let threads = counted(sample.threads, "thread");
-        return format!(
-            "FAILED ({}) on {} with {threads}: {}\n  the smallest failing instance: {}",
-            sample.status, instance.label, sample.error, instance.value
-        );
-    }
-    let mut parts = vec![match found.passed {
-        0 => "FAILED, as no case could be checked".to_owned(),
-        passed => format!("ok, {} passed", counted(passed, "case")),
+    let failed: usize = found
+        .failures
+        .iter()
+        .map(|kind| 1 + kind.others.len())
+        .sum();
+    let passed = counted(found.passed, "case");
+    let mut parts = vec![match (failed, found.passed) {
+        (0, 0) => format!(
+            "FAILED, as no case could be checked: {}",
+            why_nothing(found)
+        ),
+        (0, _) => format!("ok, {passed} passed"),
+        _ => format!(
+            "FAILED on {}, in {}; {passed} passed",
+            counted(failed, "instance"),
+            counted(found.failures.len(), "way")
+        ),
     }];
     if found.worst_error > 0 {
         parts.push(format!("inexact by up to {}", found.worst_error));
@@ -133,5 +151,49 @@ fn describe(found: &Verification) -> String {
     if let Some(reason) = found.refusals.first() {
         parts.push(format!("{} refused ({reason})", found.refusals.len()));
     }
-    parts.join("; ")
+    if found.untried > 0 {
+        parts.push(format!(
+            "{} not tried after the time-outs",
+            counted(found.untried, "instance")
+        ));
+    }
+    let kinds = found.failures.iter().take(MOST_SHOWN).map(describe_failure);
+    parts.join("; ") + &kinds.collect::<String>()
+}
+
+fn why_nothing(found: &Verification) -> &'static str {
+    if found.unchecked > 0 {
+        "no answer is known, and no other exact engine gave one"
+    } else if !found.refusals.is_empty() {
+        "the engine took none"
+    } else if found.spared > 0 {
+        "each uses a feature that neither the program's command nor its suite has"
+    } else {
+        "the problem has no awkward cases; give it some with `Problem::awkward_cases`"
+    }
+}
+
+fn describe_failure(
+    FailureKind {
+        instance,
+        sample,
+        others,
+    }: &FailureKind,
+) -> String {
+    let mut text = format!(
+        "\n  FAILED ({}) on {} with {}: {}\n    the smallest failing instance: {}",
+        sample.status,
+        instance.label,
+        counted(sample.threads, "thread"),
+        sample.error,
+        instance.value
+    );
+    let (named, more) = others.split_at(others.len().min(MOST_SHOWN));
+    if !named.is_empty() {
+        text += &format!("\n    likewise on {}", named.join(", "));
+    }
+    if !more.is_empty() {
+        text += &format!(" and {} more", more.len());
+    }
+    text
 }

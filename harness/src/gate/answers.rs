@@ -1,16 +1,18 @@
 //! What every check demands first: that the engines finish, and are right.
 
-use super::finding::{Finding, Gate, Verdict, mishap, name_of, never_vacuous};
+use super::judgement::{Gate, Judgement, Verdict, mishap, name_of, never_vacuous};
 use crate::record::{Checked, Status};
 use crate::summary::Summary;
 use crate::units::counted;
 
 const LIMIT: &str = "the right answer";
 
-/// One finding for all the cases that went well, and one for each of the others.
-pub(crate) fn judge_answers(summary: &Summary) -> Vec<Finding> {
+/// One judgement for all the cases that went well, and one for each of the others.
+///
+/// If this is a check's `only_gate`, it fails when no answer had anything to be held against.
+pub(crate) fn judge_answers(summary: &Summary, only_gate: bool) -> Vec<Judgement> {
     let (good, bad): (Vec<_>, Vec<_>) = summary.cases().partition(|case| case.is_ok());
-    let mut findings = Vec::new();
+    let mut judgements = Vec::new();
     if !good.is_empty() {
         let count = |checked| good.iter().filter(|case| case.checked == checked).count();
         let figure = format!(
@@ -20,21 +22,21 @@ pub(crate) fn judge_answers(summary: &Summary) -> Vec<Finding> {
             count(Checked::None)
         );
         let subject = counted(good.len(), "case");
-        findings.push(Finding::new(
+        judgements.push(Judgement::new(
             Gate::Answers,
             subject,
             figure,
             LIMIT,
-            Verdict::Pass,
+            Verdict::pass_if(!only_gate || count(Checked::None) < good.len()),
         ));
     }
-    findings.extend(bad.into_iter().map(|case| {
+    judgements.extend(bad.into_iter().map(|case| {
         let verdict = match case.status {
             Status::Skipped => Verdict::Skipped,
             _ => Verdict::Fail,
         };
         let figure = mishap(case.status, &case.error);
-        Finding::new(Gate::Answers, name_of(case), figure, LIMIT, verdict)
+        Judgement::new(Gate::Answers, name_of(case), figure, LIMIT, verdict)
     }));
-    never_vacuous(findings, Gate::Answers, "no case could run")
+    never_vacuous(judgements, Gate::Answers, "no case could run")
 }

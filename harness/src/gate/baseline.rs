@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::finding::{Finding, Gate, Verdict, name_of, never_vacuous};
+use super::judgement::{Gate, Judgement, Verdict, name_of, never_vacuous};
 use super::targets::steady_nodes;
 use crate::summary::{CaseSummary, Summary};
 use crate::units::grouped;
@@ -66,16 +66,16 @@ impl Baseline {
     }
 
     /// Holds a run against the baseline. Only the `whole` suite can show that a case was removed.
-    pub(crate) fn judge(&self, summary: &Summary, whole: bool) -> Vec<Finding> {
+    pub(crate) fn judge(&self, summary: &Summary, whole: bool) -> Vec<Judgement> {
         let mut unseen = self.nodes.clone();
-        let mut findings: Vec<Finding> = signed(summary)
+        let mut judgements: Vec<Judgement> = signed(summary)
             .filter_map(|case| compare(case, unseen.remove(&name_of(case))))
             .collect();
-        findings.extend(unseen.into_iter().filter(|_| whole).map(|(name, nodes)| {
+        judgements.extend(unseen.into_iter().filter(|_| whole).map(|(name, nodes)| {
             let figure = "not in the suite";
-            Finding::new(Gate::Nodes, name, figure, exactly(nodes), Verdict::Removed)
+            Judgement::new(Gate::Nodes, name, figure, exactly(nodes), Verdict::Removed)
         }));
-        never_vacuous(findings, Gate::Nodes, "no case is in the baseline")
+        never_vacuous(judgements, Gate::Nodes, "no case is in the baseline")
     }
 }
 
@@ -89,7 +89,7 @@ fn signed(summary: &Summary) -> impl Iterator<Item = &CaseSummary> {
     })
 }
 
-fn compare(case: &CaseSummary, stored: Option<u64>) -> Option<Finding> {
+fn compare(case: &CaseSummary, stored: Option<u64>) -> Option<Judgement> {
     let (figure, verdict) = match (steady_nodes(case), stored) {
         (Ok(nodes), Some(stored)) if nodes == stored => (grouped(nodes), Verdict::Pass),
         (Ok(nodes), Some(stored)) => {
@@ -105,7 +105,7 @@ fn compare(case: &CaseSummary, stored: Option<u64>) -> Option<Finding> {
         (Err(_), None) => return None,
     };
     let limit = stored.map_or_else(|| "not in the baseline".to_owned(), exactly);
-    Some(Finding::new(
+    Some(Judgement::new(
         Gate::Nodes,
         name_of(case),
         figure,

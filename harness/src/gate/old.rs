@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::finding::{Finding, Gate, Verdict, case_name};
+use super::judgement::{Gate, Judgement, Verdict, case_name};
 use crate::registry::Registry;
 use crate::suite::SuiteCase;
 
@@ -65,7 +65,11 @@ impl OldBinary {
     }
 
     /// The cases that it finds in `suite`, other than those that are `present`.
-    pub(crate) fn removed_cases(&self, suite: &str, present: &[SuiteCase]) -> Result<Vec<Finding>> {
+    pub(crate) fn removed_cases(
+        &self,
+        suite: &str,
+        present: &[SuiteCase],
+    ) -> Result<Vec<Judgement>> {
         let arguments = [
             "run",
             "--dry-run",
@@ -85,7 +89,7 @@ impl OldBinary {
             .filter(|name| !present.contains(name));
         let figure = "only the old build has it";
         Ok(removed
-            .map(|name| Finding::new(Gate::Against, name, figure, "none", Verdict::Removed))
+            .map(|name| Judgement::new(Gate::Against, name, figure, "none", Verdict::Removed))
             .collect())
     }
 }

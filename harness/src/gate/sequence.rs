@@ -1,33 +1,22 @@
-//! A test of the median ratio that stays valid however often it is looked at.
-//!
-//! An ordinary interval, looked at after every pair, sooner or later excludes the truth by luck.
-//! Picture instead a gambler who stakes a share of their wealth, pair after pair, on the ratio lying
-//! above some value. If the true median is not above that value the game does not favour them, and by
-//! Ville's inequality the chance that they *ever* multiply their wealth by `1 / risk` is at most `risk`.
-//! So each value on which they would have won that much is ruled out. Only signs count, so outliers
-//! and skew do no harm, and the bounds are two of the ratios themselves.
+//! A test of the median ratio that stays valid however often it is looked at. `stats::betting` says why.
 
-use crate::stats::{Estimate, quantile};
+use crate::stats::{Estimate, affordable_losses, quantile};
 
 /// The chance of each kind of wrong verdict, for a whole check.
-const RISK: f64 = 0.025;
-
-/// The gambler splits the wealth into purses, as `(share of the wealth, stake)`. Bold stakes decide
-/// a clear case in seven pairs, and timid ones a noisy case in the end.
-const PURSES: [(f64, f64); 4] = [(0.35, 0.9), (0.3, 0.6), (0.25, 0.3), (0.1, 0.1)];
+pub(super) const RISK: f64 = 0.025;
 
 /// The ratios of one case's pairs so far.
 #[derive(Clone, Debug)]
 pub(super) struct Sequence {
     sorted: Vec<f64>,
-    cases: usize,
+    alarm_risk: f64,
 }
 
 impl Sequence {
-    /// A sequence for one of `cases` cases in a check.
-    pub(super) fn among(cases: usize) -> Self {
+    /// A sequence that may raise a false alarm with this chance, which is its share of [`RISK`].
+    pub(super) fn new(alarm_risk: f64) -> Self {
         let sorted = Vec::new();
-        Self { sorted, cases }
+        Self { sorted, alarm_risk }
     }
 
     pub(super) fn push(&mut self, ratio: f64) {
@@ -41,11 +30,11 @@ impl Sequence {
 
     /// The median, with bounds that are 0 and infinity until there are enough pairs.
     ///
-    /// Any one case can raise a false alarm, so the lower bounds share their risk. A check passes
-    /// only if every case does, the slower one included, so the upper bounds need not.
+    /// Any one test can raise a false alarm, so the lower bounds share their risk. A check passes
+    /// only if every test does, the one that should fail included, so the upper bounds need not.
     pub(super) fn estimate(&self) -> Option<Estimate> {
         let pairs = self.pairs();
-        let low = affordable_losses(pairs, RISK / self.cases as f64);
+        let low = affordable_losses(pairs, self.alarm_risk);
         let high = affordable_losses(pairs, RISK);
         Some(Estimate::between(
             low.map_or(0.0, |losses| self.sorted[losses]),
@@ -60,21 +49,6 @@ impl Sequence {
         let above = estimate.low() > limit;
         (above || estimate.high() <= limit).then_some(above)
     }
-}
-
-/// The most of `bets` that the gambler can lose and still multiply the wealth by `1 / risk`.
-fn affordable_losses(bets: usize, risk: f64) -> Option<usize> {
-    (0..bets.div_ceil(2))
-        .rev()
-        .find(|&losses| wealth(bets - losses, losses) * risk >= 1.0)
-}
-
-fn wealth(wins: usize, losses: usize) -> f64 {
-    let growth = |stake: f64| wins as f64 * stake.ln_1p() + losses as f64 * (-stake).ln_1p();
-    let purses = PURSES.iter();
-    purses
-        .map(|&(share, stake)| share * growth(stake).exp())
-        .sum()
 }
 
 #[cfg(test)]
@@ -100,7 +74,7 @@ mod tests {
         let mut random = ChaCha8Rng::seed_from_u64(3);
         let mut pairs = 0;
         let check = |_| {
-            let mut sequence = Sequence::among(1);
+            let mut sequence = Sequence::new(RISK);
             (0..100).find_map(|_| {
                 pairs += 1;
                 sequence.push(noisy_ratio(truth, &mut random));
@@ -108,30 +82,6 @@ mod tests {
             })
         };
         ((0..500).filter_map(check).collect(), pairs / 500)
-    }
-
-    /// The exact chance that fair coins ever win the gambler `1 / risk`, within `bets` bets.
-    fn chance_of_ever_winning(bets: usize, risk: f64) -> f64 {
-        let mut by_losses = vec![1.0];
-        for bet in 1..=bets {
-            by_losses.push(0.0);
-            for losses in (1..=bet).rev() {
-                by_losses[losses] = (by_losses[losses] + by_losses[losses - 1]) / 2.0;
-            }
-            by_losses[0] /= 2.0;
-            if let Some(most) = affordable_losses(bet, risk) {
-                by_losses[..=most].fill(0.0);
-            }
-        }
-        1.0 - by_losses.iter().sum::<f64>()
-    }
-
-    #[test]
-    fn looking_after_every_pair_spends_most_of_the_risk_and_no_more() {
-        for risk in [RISK, RISK / 20.0] {
-            let spent = chance_of_ever_winning(2000, risk) / risk;
-            assert!((0.6..=1.0).contains(&spent), "{spent} of {risk}");
-        }
     }
 
     #[test]
@@ -154,7 +104,7 @@ mod tests {
     #[test]
     fn many_cases_need_more_pairs_to_fail_but_not_to_pass() {
         let pairs_needed = |cases, ratio| {
-            let mut sequence = Sequence::among(cases);
+            let mut sequence = Sequence::new(RISK / f64::from(cases));
             while sequence.exceeds(LIMIT).is_none() {
                 sequence.push(ratio);
             }

@@ -1,6 +1,6 @@
 //! The first gate: a suite's promises on time, memory, nodes and speed.
 
-use super::finding::{Finding, Gate, Verdict, mishap, name_of};
+use super::judgement::{Gate, Judgement, Verdict, mishap, name_of};
 use crate::record::{Limit, Target};
 use crate::summary::{CaseSummary, Summary};
 use crate::units::{Unit, grouped};
@@ -8,30 +8,45 @@ use crate::units::{Unit, grouped};
 /// Holds each of the suite's targets against every case that it matches.
 ///
 /// A target fails if it matches no case, or one without the figure.
-pub(crate) fn judge_targets(summary: &Summary) -> Vec<Finding> {
+pub(crate) fn judge_targets(summary: &Summary) -> Vec<Judgement> {
     let targets = summary.run.suite.targets.iter();
     targets.flat_map(|target| judge(target, summary)).collect()
 }
 
-fn judge(target: &Target, summary: &Summary) -> Vec<Finding> {
+fn judge(target: &Target, summary: &Summary) -> Vec<Judgement> {
     let limit = describe(&target.limit);
-    let finding = |subject, (figure, holds): (String, bool)| {
+    let judgement = |subject, (figure, holds): (String, bool)| {
         let verdict = Verdict::pass_if(holds);
-        Finding::new(Gate::Targets, subject, figure, &limit, verdict)
+        Judgement::new(Gate::Targets, subject, figure, &limit, verdict)
     };
+    let lacking =
+        (target.requires.as_ref()).filter(|&set| *set != summary.run.machine.instruction_set);
+    if let Some(set) = lacking {
+        let why = format!("this CPU has no {}", set.to_uppercase());
+        return vec![Judgement::new(
+            Gate::Targets,
+            pattern(target),
+            why,
+            &limit,
+            Verdict::Skipped,
+        )];
+    }
     let benchmark = summary.benchmark(&target.benchmark);
     let cases = benchmark.map_or(&[][..], |benchmark| &benchmark.cases);
-    let mut findings = Vec::new();
+    let mut judgements = Vec::new();
     for peers in cases.chunk_by(|a, b| a.instance == b.instance) {
         for case in peers.iter().filter(|case| covers(target, case)) {
             let measured = measure(&target.limit, case, peers).unwrap_or_else(|why| (why, false));
-            findings.push(finding(name_of(case), measured));
+            judgements.push(judgement(name_of(case), measured));
         }
     }
-    if findings.is_empty() {
-        findings.push(finding(pattern(target), ("matches no case".into(), false)));
+    if judgements.is_empty() {
+        judgements.push(judgement(
+            pattern(target),
+            ("matches no case".into(), false),
+        ));
     }
-    findings
+    judgements
 }
 
 fn covers(target: &Target, case: &CaseSummary) -> bool {

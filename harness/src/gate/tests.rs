@@ -31,11 +31,14 @@ fn summary(cases: &[Vec<Sample>]) -> Summary {
     Summary::of(&RunInfo::default(), &cases.concat())
 }
 
-fn verdicts(findings: &[Finding]) -> Vec<Verdict> {
-    findings.iter().map(|finding| finding.verdict).collect()
+fn verdicts(judgements: &[Judgement]) -> Vec<Verdict> {
+    judgements
+        .iter()
+        .map(|judgement| judgement.verdict)
+        .collect()
 }
 
-fn judged(cases: &[Vec<Sample>], engine: Option<&str>, limit: Limit) -> Vec<Finding> {
+fn judged(cases: &[Vec<Sample>], engine: Option<&str>, limit: Limit) -> Vec<Judgement> {
     let mut summary = summary(cases);
     summary.run.suite.targets.push(Target {
         benchmark: "b".into(),
@@ -43,6 +46,7 @@ fn judged(cases: &[Vec<Sample>], engine: Option<&str>, limit: Limit) -> Vec<Find
         instance: None,
         threads: None,
         limit,
+        requires: None,
     });
     judge_targets(&summary)
 }
@@ -95,15 +99,15 @@ fn a_target_without_its_figure_fails_and_says_why() {
         ("bare", faster("absent", 0.1), "absent skipped: the cause"),
         ("bare", faster("other", 0.1), "other did not run"),
     ] {
-        let finding = &judged(&cases, Some(engine), limit)[0];
-        assert_eq!((finding.verdict, finding.figure.as_str()), (Fail, why));
+        let judgement = &judged(&cases, Some(engine), limit)[0];
+        assert_eq!((judgement.verdict, judgement.figure.as_str()), (Fail, why));
     }
 }
 
 #[test]
 fn a_skipped_case_is_tolerated_unless_nothing_else_ran() {
     let (good, skipped) = (rounds("a", &[1.0]), ended("b", Status::Skipped));
-    let check = |cases: &[Vec<Sample>]| verdicts(&judge_answers(&summary(cases)));
+    let check = |cases: &[Vec<Sample>]| verdicts(&judge_answers(&summary(cases), false));
     assert_eq!(check(&[good.clone(), skipped.clone()]), [Pass, Skipped]);
     assert_eq!(check(&[good, ended("b", Status::Wrong)]), [Pass, Fail]);
     assert_eq!(check(&[skipped]), [Skipped, Fail]);
@@ -118,9 +122,9 @@ fn a_baseline_notices_a_single_node_and_lists_what_only_one_side_has() {
     let stored = baseline(r#""b/8/a/t1": 100, "b/8/b/t1": 101, "b/8/d/t1": 100, "b/8/e/t1": 1"#);
     let [a, b, c] = ["a", "b", "c"].map(|engine| rounds(engine, &[1.0]));
     let run = summary(&[a, b, c, ended("d", Status::Skipped)]);
-    let findings = stored.judge(&run, true);
-    assert_eq!(verdicts(&findings), [Pass, Fail, Added, Fail, Removed]);
-    assert_eq!(findings[1].figure, "100 (1 fewer)");
+    let judgements = stored.judge(&run, true);
+    assert_eq!(verdicts(&judgements), [Pass, Fail, Added, Fail, Removed]);
+    assert_eq!(judgements[1].figure, "100 (1 fewer)");
     assert_eq!(
         verdicts(&stored.judge(&run, false)),
         [Pass, Fail, Added, Fail]
@@ -129,8 +133,8 @@ fn a_baseline_notices_a_single_node_and_lists_what_only_one_side_has() {
 
 #[test]
 fn the_baseline_of_another_suite_fails() {
-    let findings = baseline(r#""x/1/y": 5"#).judge(&summary(&[rounds("a", &[1.0])]), true);
-    assert_eq!(verdicts(&findings), [Added, Removed, Fail]);
+    let judgements = baseline(r#""x/1/y": 5"#).judge(&summary(&[rounds("a", &[1.0])]), true);
+    assert_eq!(verdicts(&judgements), [Added, Removed, Fail]);
 }
 
 #[test]
@@ -154,10 +158,10 @@ fn a_baseline_of_another_version_is_refused() {
 }
 
 fn report(all: &[Verdict]) -> Verdicts {
-    let finding = |&verdict| Finding::new(Gate::Against, "a|<b>\u{1b}", "\"1\"", "&", verdict);
+    let judgement = |&verdict| Judgement::new(Gate::Against, "a|<b>\u{1b}", "\"1\"", "&", verdict);
     Verdicts {
         suite: "s".into(),
-        findings: all.iter().map(finding).collect(),
+        judgements: all.iter().map(judgement).collect(),
         notes: Vec::new(),
         inconclusive_fails: false,
     }
@@ -196,4 +200,24 @@ fn names_stay_text_in_every_format() {
             .contains("| a\\|&lt;b&gt;\u{fffd} | \"1\" | &amp; | **FAIL** |")
     );
     assert!(!report.to_text().contains('\u{1b}'));
+}
+
+#[test]
+fn answers_that_nothing_confirms_do_not_pass_a_check_by_themselves() {
+    let unchecked = summary(&[rounds("a", &[1.0])]);
+    assert_eq!(verdicts(&judge_answers(&unchecked, true)), [Fail]);
+}
+
+#[test]
+fn the_built_in_targets_for_avx2_are_skipped_by_name_on_other_cpus() {
+    let suite = crate::suite::load("targets", &crate::Registry::builtin(), &Default::default());
+    let mut summary = summary(&[]);
+    summary.run.suite.targets = suite.unwrap().info.targets;
+    for set in ["portable", "avx2"] {
+        summary.run.machine.instruction_set = set.into();
+        for judgement in judge_targets(&summary) {
+            let is_skipped = set == "portable" && judgement.subject.starts_with("avx2-");
+            assert_eq!(judgement.verdict == Skipped, is_skipped, "{judgement:?}");
+        }
+    }
 }

@@ -8,11 +8,15 @@ use super::capture::Capture;
 use super::protocol::{
     CHILD_ARGUMENT, EngineWork, Fault, Pass, REPLY_PREFIX, Reply, Request, Work,
 };
-use crate::system::{self, interrupt, interrupt::Interrupted};
+use crate::record::Status;
+use crate::system::interrupt::{Interrupted, Wakefulness};
+use crate::system::{self, interrupt};
 
 const POLL: Duration = Duration::from_millis(50);
 /// How long a child may take to tidy up.
 const GRACE: Duration = Duration::from_secs(3);
+/// How often a request is made, if the harness is suspended each time.
+const TRIES: usize = 3;
 const REPLY_BYTES: usize = 256 << 10;
 const TRACED_REPLY_BYTES: usize = 64 << 20;
 
@@ -25,17 +29,20 @@ pub(super) fn exchange(mut command: Command, request: &Request) -> Result<Reply,
         .stderr(Stdio::piped());
     system::isolate(&mut command);
     interrupt::deferred(|| {
-        let child = command.spawn().map_err(|error| {
-            let program = command.get_program().display();
-            Fault::crashed(format!("cannot start {program}: {error}"))
+        let reply = (0..TRIES).find_map(|_| match command.spawn() {
+            Ok(child) => converse(child, request),
+            Err(error) => {
+                let program = command.get_program().display();
+                Some(Fault::of_surroundings(format!("cannot start {program}: {error}")).into())
+            }
         });
-        child
-            .and_then(|child| converse(child, request))
-            .unwrap_or_else(Reply::from)
+        let cause = format!("the harness was suspended during each of {TRIES} tries");
+        reply.unwrap_or_else(|| Fault::of_surroundings(cause).into())
     })
 }
 
-fn converse(mut child: Child, request: &Request) -> Result<Reply, Fault> {
+/// `None` if the harness was suspended meanwhile, which may have stretched the time or used it up.
+fn converse(mut child: Child, request: &Request) -> Option<Reply> {
     let (patience, reply_bytes) = allowance(request);
     let stdout = Capture::start(child.stdout.take(), reply_bytes);
     let stderr = Capture::start(child.stderr.take(), REPLY_BYTES);
@@ -45,20 +52,34 @@ fn converse(mut child: Child, request: &Request) -> Result<Reply, Fault> {
         // A child that cannot be told shows itself by not replying.
         let _ = writeln!(pipe, "{line}");
     }
-    let start = Instant::now();
+    let (start, mut wakefulness) = (Instant::now(), Wakefulness::begin());
     let is_overdue = || start.elapsed() > patience;
-    while !stdout.closes_within(POLL) && !is_overdue() && interrupt::check().is_ok() {}
+    let was_suspended = loop {
+        let has_ended = stdout.closes_within(POLL);
+        let was_suspended = wakefulness.was_suspended();
+        if has_ended || was_suspended || is_overdue() || interrupt::check().is_err() {
+            break was_suspended;
+        }
+    };
+    let lifetime = start.elapsed().as_secs_f64();
     drop(lifeline);
     stdout.closes_within(GRACE);
     stderr.closes_within(GRACE);
     system::end_group(child.id());
     let _ = child.kill();
-    let status = child.wait().map_err(Fault::crashed)?;
-    match find_reply(&stdout.text()) {
-        Some(reply) => Ok(reply),
-        None if is_overdue() => Err(Fault::timeout(request.timeout)),
-        None => Err(Fault::crashed(format!("ended with {status}")).quoting(&stderr.ending())),
+    let mut reply = match (find_reply(&stdout.text()), child.wait()) {
+        (Some(reply), _) => reply,
+        (None, _) if is_overdue() => Fault::timeout(request.timeout).into(),
+        (None, Ok(status)) => Fault::crashed(format!("ended with {status}"))
+            .quoting(&stderr.ending())
+            .into(),
+        (None, Err(error)) => Fault::of_surroundings(error).into(),
+    };
+    // The child has timed an outside program more closely, without itself.
+    if reply.status != Status::Skipped {
+        reply.process_seconds.get_or_insert(lifetime);
     }
+    (!was_suspended).then_some(reply)
 }
 
 /// How long to wait for a reply, and how much of it to keep. The child enforces the time-out

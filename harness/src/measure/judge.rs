@@ -12,6 +12,15 @@ type Key = (String, String);
 /// The exact engines behind each answer to one instance.
 type Votes = BTreeMap<Answer, BTreeSet<String>>;
 
+/// Sets the verdicts on samples of `suite` that were taken outside a session.
+pub(crate) fn judge_all(suite: &SuiteInfo, samples: &mut [Sample]) {
+    let mut judge = Judge::new(suite);
+    samples.iter().for_each(|sample| judge.hear(sample));
+    for sample in samples {
+        judge.rule(sample);
+    }
+}
+
 /// Gathers answers. A later one can overturn a verdict, so ruling may be repeated.
 pub(super) struct Judge {
     known: HashMap<Key, Answer>,
@@ -99,7 +108,8 @@ fn instance_key(sample: &Sample) -> Key {
     (sample.benchmark.clone(), sample.instance.clone())
 }
 
-/// The answer of a sample that its own process found no fault with.
+/// The answer, unless the sample failed by itself. One that only this judge called wrong may yet be
+/// cleared by later votes.
 fn open_answer(sample: &Sample) -> Option<Answer> {
     let is_our_verdict = sample.status == Status::Wrong && sample.checked != Checked::None;
     sample

@@ -109,12 +109,15 @@ fn arguments(
         .map_err(Fault::skipped)?;
     if mentions(command, "file") {
         let path = scratch.join("searchbench-instance.txt");
-        let content = values.point_file_at(&path);
-        fs::write(&path, format!("{}\n", content.trim_end())).map_err(scratch_fault)?;
+        let content = format!("{}\n", values.point_file_at(&path).trim_end());
+        // Copies that measure the ceiling share the file, and one may be reading it already.
+        if !fs::read(&path).is_ok_and(|present| present == content.as_bytes()) {
+            fs::write(&path, content).map_err(scratch_fault)?;
+        }
     }
     values.fill(command).map_err(Fault::skipped)
 }
 
 fn scratch_fault(error: io::Error) -> Fault {
-    Fault::crashed(format!("cannot write in the temporary folder: {error}"))
+    Fault::of_surroundings(format!("cannot write in the temporary folder: {error}"))
 }

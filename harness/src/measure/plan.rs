@@ -4,10 +4,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::record::BenchmarkInfo;
 use crate::suite::SuiteCase;
 
-/// The cases of one round, in an order that depends only on `seed` and `round`.
+/// The cases of one round by instance, in an order that depends only on `seed` and `round`.
 ///
 /// Instances are shuffled, and then the cases of each. Samples that will be compared thus run close
 /// together, with no engine always first.
@@ -15,7 +14,8 @@ pub(super) fn round_order<'a>(
     cases: &[SuiteCase<'a>],
     seed: u64,
     round: u32,
-) -> Vec<SuiteCase<'a>> {
+    takes_part: impl Fn(&SuiteCase) -> bool,
+) -> Vec<Vec<SuiteCase<'a>>> {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(round.into());
     let mut groups: Vec<Vec<SuiteCase>> = cases
@@ -24,21 +24,22 @@ pub(super) fn round_order<'a>(
         .collect();
     groups.shuffle(&mut random);
     for group in &mut groups {
-        group.retain(|case| round <= case.rounds());
+        group.retain(&takes_part);
         group.shuffle(&mut random);
     }
-    groups.concat()
+    groups
 }
 
 /// The one-thread case on which each benchmark's ceiling is measured: its last parallel engine on
-/// its last instance.
+/// its last instance. A built-in engine is preferred, since copies of an outside program may get in
+/// each other's way.
 pub(super) fn ceiling_cases<'a>(cases: &[SuiteCase<'a>]) -> Vec<SuiteCase<'a>> {
     let last = |cases: &[SuiteCase<'a>]| {
-        let several = |benchmark: &BenchmarkInfo| benchmark.threads.len() > 1;
-        let mut cases = cases.iter().rev().filter(|case| is_own_parallel(case));
-        cases
-            .find(|case| case.threads == 1 && several(case.benchmark))
-            .copied()
+        let suits = |case: &&SuiteCase| {
+            case.engine.parallel && case.threads == 1 && case.benchmark.threads.len() > 1
+        };
+        let suitable = cases.iter().filter(suits);
+        suitable.max_by_key(|case| case.program.is_none()).copied()
     };
     by_benchmark(cases).filter_map(last).collect()
 }
@@ -62,7 +63,7 @@ fn by_benchmark<'a, 'b>(cases: &'b [SuiteCase<'a>]) -> impl Iterator<Item = &'b 
     cases.chunk_by(|a, b| std::ptr::eq(a.benchmark, b.benchmark))
 }
 
-/// Outside programs can be neither traced nor trusted to run beside copies of themselves.
+/// Outside programs cannot be traced.
 fn is_own_parallel(case: &SuiteCase) -> bool {
     case.engine.parallel && case.program.is_none()
 }

@@ -9,7 +9,6 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Executor;
-use super::capture::one_line;
 use super::exchange::exchange;
 use super::outside::{Builds, Side};
 use super::protocol::{EngineWork, Fault, Pass, Reply, Request, VERSION, Work};
@@ -64,7 +63,7 @@ impl<'a> Processes<'a> {
     pub(crate) fn reuse(&self, case: &SuiteCase, between: &Value) -> Result<Sample, Interrupted> {
         let between = between.clone();
         let reply = self.ask(case, Pass::Reused { between }, cpus_for(case))?;
-        Ok(to_sample(case, reply))
+        Ok(reply.into_sample(case))
     }
 
     fn timed(&self, case: &SuiteCase, cpus: &[usize]) -> Result<Sample, Interrupted> {
@@ -73,7 +72,7 @@ impl<'a> Processes<'a> {
             true => Pass::Brief { min_time },
             false => Pass::Timed { min_time },
         };
-        Ok(to_sample(case, self.ask(case, pass, cpus)?))
+        Ok(self.ask(case, pass, cpus)?.into_sample(case))
     }
 
     fn ask(&self, case: &SuiteCase, pass: Pass, cpus: &[usize]) -> Result<Reply, Interrupted> {
@@ -167,22 +166,4 @@ fn engine_work(case: &SuiteCase, pass: Pass) -> Work {
         threads: case.threads,
         pass,
     })
-}
-
-fn to_sample(case: &SuiteCase, reply: Reply) -> Sample {
-    Sample {
-        status: reply.status,
-        answer: reply.answer,
-        nodes: reply.nodes,
-        iterations: reply.iterations,
-        seconds: reply.seconds,
-        cpu_seconds: reply.cpu_seconds,
-        setup_seconds: reply.setup_seconds,
-        peak_rss_bytes: reply.peak_rss_bytes,
-        peak_heap_bytes: reply.peak_heap_bytes,
-        timing: reply.timing,
-        error: one_line(&reply.error),
-        counters: one_line(&reply.counters),
-        ..case.blank_sample()
-    }
 }

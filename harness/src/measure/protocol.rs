@@ -10,8 +10,9 @@ use searchbench_engines::Answer;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::record::{Status, Timing};
-use crate::suite::Patterns;
+use super::capture::one_line;
+use crate::record::{NOT_THE_ENGINE, Sample, Status, Timing};
+use crate::suite::{Patterns, SuiteCase};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -69,7 +70,7 @@ pub(super) struct ProgramWork {
     pub patterns: Option<Patterns>,
 }
 
-/// The fields are those of a [`Sample`](crate::record::Sample).
+/// The fields are those of a [`Sample`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(super) struct Reply {
@@ -85,7 +86,33 @@ pub(super) struct Reply {
     pub peak_heap_bytes: Option<u64>,
     pub timing: Option<Timing>,
     pub counters: String,
+    pub process_seconds: Option<f64>,
+    pub own_memory_bytes: Option<u64>,
+    pub stray_cpus: String,
     pub spans: Vec<Span>,
+}
+
+impl Reply {
+    pub(super) fn into_sample(self, case: &SuiteCase) -> Sample {
+        Sample {
+            status: self.status,
+            answer: self.answer,
+            nodes: self.nodes,
+            iterations: self.iterations,
+            seconds: self.seconds,
+            cpu_seconds: self.cpu_seconds,
+            setup_seconds: self.setup_seconds,
+            peak_rss_bytes: self.peak_rss_bytes,
+            peak_heap_bytes: self.peak_heap_bytes,
+            timing: self.timing,
+            error: one_line(&self.error),
+            counters: one_line(&self.counters),
+            process_seconds: self.process_seconds,
+            own_memory_bytes: self.own_memory_bytes,
+            stray_cpus: one_line(&self.stray_cpus),
+            ..case.blank_sample()
+        }
+    }
 }
 
 /// Worker, activity, task, start and end, as in a [`TraceRow`](crate::record::TraceRow).
@@ -106,6 +133,11 @@ impl Fault {
 
     pub(super) fn crashed(cause: impl ToString) -> Self {
         Self::new(Status::Crashed, cause)
+    }
+
+    /// A failure that says nothing about the engine, so that a resumed run tries again.
+    pub(super) fn of_surroundings(cause: impl std::fmt::Display) -> Self {
+        Self::crashed(format!("{NOT_THE_ENGINE}: {cause}"))
     }
 
     pub(super) fn skipped(cause: impl ToString) -> Self {

@@ -20,6 +20,8 @@ pub(crate) fn describe(suite: &Suite, command: String) -> Result<RunInfo> {
         machine: machine(),
         build: build()?,
         notes: notes(),
+        files: suite.named_files(),
+        spent_seconds: None,
     })
 }
 
@@ -35,6 +37,7 @@ fn machine() -> Machine {
         physical_cores: sees_every_cpu.then_some(topology.len()),
         usable_cpus,
         topology,
+        pinned_cpus: Vec::new(),
         instruction_set: cpu::instruction_set().to_owned(),
     }
 }

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::judge::Judge;
-use super::{Executor, plan};
-use crate::record::{Ceiling, Checked, Rows, Sample, Status, Store, TraceRow};
-use crate::suite::{Suite, SuiteCase};
+use super::{Executor, plan, precision};
+use crate::record::{Ceiling, Checked, Rows, Sample, Status, Store, Timing, TraceRow};
+use crate::suite::{MAX_ROUNDS, MAX_SAMPLES, Suite, SuiteCase};
 
 /// With more rows than this, rewriting them for each dispute would take quadratic time, so verdicts
 /// wait for the end of the round.
@@ -37,9 +37,16 @@ pub(crate) struct Session<'a> {
     ceilings: HashSet<(String, usize, u32)>,
     /// Cases that timed out, crashed or were skipped. Later rounds leave them out.
     given_up: HashSet<CaseKey>,
+    /// Cases that gave no time of their own in some round, and so are timed whole in all.
+    timed_whole: HashSet<CaseKey>,
+    /// Whether the store still holds rows that are to be taken again.
+    is_stale: bool,
+    /// Whether there is time for more rounds than the suite's own.
+    has_budget: &'a dyn Fn() -> bool,
 }
 
-type CaseKey = (String, String, String, usize);
+/// Benchmark, instance, engine and threads.
+pub(super) type CaseKey = (String, String, String, usize);
 
 fn key(sample: &Sample) -> CaseKey {
     let [benchmark, instance, engine] =
@@ -48,7 +55,8 @@ fn key(sample: &Sample) -> CaseKey {
 }
 
 impl<'a> Session<'a> {
-    /// Continues from the `earlier` rows, which `store` already holds.
+    /// Continues from the `earlier` rows, which `store` already holds. Those that failed through their
+    /// surroundings, or for want of a program, are taken again.
     pub(crate) fn new(
         suite: &'a Suite,
         executor: &'a dyn Executor,
@@ -66,12 +74,26 @@ impl<'a> Session<'a> {
             taken: HashSet::new(),
             ceilings: earlier.ceilings.into_iter().map(ceiling).collect(),
             given_up: HashSet::new(),
+            timed_whole: HashSet::new(),
+            is_stale: false,
+            has_budget: &|| false,
         };
         for sample in earlier.samples {
+            let was_missing =
+                sample.status == Status::Skipped && suite.programs.contains_key(&sample.engine);
+            if was_missing || sample.failed_through_surroundings() {
+                session.is_stale = true;
+                continue;
+            }
             session.judge.hear(&sample);
             session.remember(sample);
         }
         session
+    }
+
+    /// Lets the suite's precision add rounds, for as long as `has_budget` says so.
+    pub(crate) fn within(self, has_budget: &'a dyn Fn() -> bool) -> Self {
+        Self { has_budget, ..self }
     }
 
     /// Takes the samples that are missing, and returns all of them. `announce` hears of each case
@@ -79,16 +101,57 @@ impl<'a> Session<'a> {
     pub(crate) fn run(mut self, announce: &mut dyn FnMut(&SuiteCase, u32)) -> Result<Vec<Sample>> {
         let cases = self.suite.cases();
         let rounds = cases.iter().map(SuiteCase::rounds).max();
-        for round in 1..=rounds.unwrap_or(0) {
-            let order = plan::round_order(&cases, self.suite.seed, round);
-            let measured = order.iter().try_for_each(|case| {
+        let rounds = rounds.unwrap_or(0);
+        self.settle()?;
+        for round in 1..=rounds {
+            let order =
+                plan::round_order(&cases, self.suite.seed, round, |it| round <= it.rounds());
+            let measured = order.iter().flatten().try_for_each(|case| {
                 announce(case, round);
                 self.step(case, round)
             });
             // An interrupted round gets its verdicts too.
             measured.and(self.settle())?;
         }
+        let sharpened = self.sharpen(&cases, rounds, announce);
+        sharpened.and(self.settle())?;
         Ok(self.samples)
+    }
+
+    /// Adds rounds for the cases whose ratios are too blunt. The budget is asked only between
+    /// instances, so that no pair is left half taken.
+    fn sharpen(
+        &mut self,
+        cases: &[SuiteCase],
+        rounds: u32,
+        announce: &mut dyn FnMut(&SuiteCase, u32),
+    ) -> Result<()> {
+        let mut done = 0;
+        while (self.has_budget)() {
+            let wanted = precision::cases_to_sharpen(&self.suite.info, &self.samples, done);
+            if wanted.is_empty() {
+                break;
+            }
+            for _ in 0..precision::rounds_until_next_look(done) {
+                done += 1;
+                let round_of = |case: &SuiteCase| case.benchmark.rounds + done;
+                let takes_part = |case: &SuiteCase| {
+                    round_of(case) <= case.engine.rounds(MAX_ROUNDS)
+                        && wanted.contains(&key(&case.blank_sample()))
+                };
+                for group in plan::round_order(cases, self.suite.seed, rounds + done, takes_part) {
+                    if !(self.has_budget)() || self.samples.len() as u64 >= MAX_SAMPLES {
+                        return Ok(());
+                    }
+                    for case in &group {
+                        announce(case, round_of(case));
+                        self.step(case, round_of(case))?;
+                    }
+                }
+            }
+            self.settle()?;
+        }
+        Ok(())
     }
 
     fn step(&mut self, case: &SuiteCase, round: u32) -> Result<()> {
@@ -96,17 +159,20 @@ impl<'a> Session<'a> {
         if self.given_up.contains(&key) {
             return Ok(());
         }
-        let mut seconds = None;
+        let mut alone = None;
         if !self.taken.contains(&(key, round)) {
             let sample = self.executor.sample(case)?;
-            seconds = sample.seconds;
-            self.record(Sample { round, ..sample })?;
-            if seconds.is_none() {
+            self.record(Sample {
+                round,
+                ..sample.clone()
+            })?;
+            if sample.seconds.is_none() {
                 return Ok(());
             }
+            alone = Some(sample);
         }
         if self.ceiling_cases.iter().any(|other| other.is(case)) {
-            self.measure_ceilings(case, round, seconds)?;
+            self.measure_ceilings(case, round, alone)?;
         }
         Ok(())
     }
@@ -114,6 +180,9 @@ impl<'a> Session<'a> {
     fn record(&mut self, mut sample: Sample) -> Result<()> {
         self.judge.hear(&sample);
         self.judge.rule(&mut sample);
+        if self.timed_whole.contains(&key(&sample)) {
+            sample.use_process_clock();
+        }
         self.store.add_sample(&sample)?;
         // A dispute may overturn stored rows, which must not pass for right if we are killed.
         let is_disputed = sample.status == Status::Wrong && sample.checked == Checked::Agreed;
@@ -128,15 +197,21 @@ impl<'a> Session<'a> {
         if !matches!(sample.status, Status::Ok | Status::Wrong) {
             self.given_up.insert(key(&sample));
         }
+        if sample.timing == Some(Timing::Process) {
+            self.timed_whole.insert(key(&sample));
+        }
         self.taken.insert((key(&sample), sample.round));
         self.samples.push(sample);
     }
 
-    /// Brings the verdicts on earlier rows up to date.
+    /// Brings the verdicts and the clocks of earlier rows up to date.
     fn settle(&mut self) -> Result<()> {
-        let mut changed = false;
+        let mut changed = std::mem::take(&mut self.is_stale);
         for sample in &mut self.samples {
             changed |= self.judge.rule(sample);
+            if !self.timed_whole.is_empty() && self.timed_whole.contains(&key(sample)) {
+                changed |= sample.use_process_clock();
+            }
         }
         if changed {
             self.store.replace_samples(&self.samples)?;
@@ -144,23 +219,29 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// `alone` is the time of the sample just taken, unless it dates from before a resumption.
+    /// `alone` is the sample just taken, unless it dates from before a resumption.
     fn measure_ceilings(
         &mut self,
         case: &SuiteCase,
         round: u32,
-        mut alone: Option<f64>,
+        mut alone: Option<Sample>,
     ) -> Result<()> {
         let benchmark = case.benchmark;
         for &threads in benchmark.threads.iter().filter(|&&threads| threads > 1) {
             if !(self.ceilings).insert((benchmark.name.clone(), threads, round)) {
                 continue;
             }
-            if alone.is_none() {
-                alone = self.executor.sample(case)?.seconds;
-            }
-            let together = harmonic_mean(&self.executor.together(case, threads)?);
-            if let Some((alone_seconds, together_seconds)) = alone.zip(together) {
+            let alone = match &alone {
+                Some(alone) => alone,
+                None => alone.insert(self.executor.sample(case)?),
+            };
+            let copies = self.executor.together(case, threads)?;
+            // Copies of an outside program may spoil each other's files, or give no time of their own.
+            let is_like = |copy: &Sample| {
+                copy.timing == alone.timing && (copy.answer == alone.answer || !case.engine.exact)
+            };
+            let together = harmonic_mean(&copies).filter(|_| copies.iter().all(is_like));
+            if let Some((alone_seconds, together_seconds)) = alone.seconds.zip(together) {
                 self.store.add_ceiling(&Ceiling {
                     benchmark: benchmark.name.clone(),
                     instance: case.instance.label.clone(),
@@ -176,7 +257,8 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Of the times, so that the processes' rates add up. `None` unless all have one.
+/// The harmonic mean of the times, because the rates of the processes add, not their times. `None`
+/// unless all have one.
 fn harmonic_mean(samples: &[Sample]) -> Option<f64> {
     let rates = samples.iter().map(|sample| Some(1.0 / sample.seconds?));
     let rate: f64 = rates.sum::<Option<f64>>()?;

@@ -1,5 +1,7 @@
 //! Scheduling, judging and resuming, on an executor without processes or clocks.
 
+mod scripted;
+
 use std::cell::Cell;
 use std::collections::HashSet;
 
@@ -34,9 +36,10 @@ impl Executor for Fake {
         })
     }
 
-    fn together(&self, _: &SuiteCase, _: usize) -> Result<Vec<Sample>, Interrupted> {
+    fn together(&self, case: &SuiteCase, _: usize) -> Result<Vec<Sample>, Interrupted> {
         let taking = |seconds| Sample {
             seconds: Some(seconds),
+            answer: (self.answer)(case),
             ..Sample::default()
         };
         Ok(vec![taking(1.0), taking(2.0)])

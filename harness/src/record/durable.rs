@@ -43,7 +43,7 @@ pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Reads the whole rows of a table, and cuts off a torn last one.
+/// Reads the whole rows of a table, cuts off a torn last one, and adds any columns that it lacks.
 pub(super) fn recover<R: Row>(path: &Path) -> Result<Vec<R>> {
     let recover = || -> Result<Vec<R>> {
         let bytes = match fs::read(path) {
@@ -53,12 +53,19 @@ pub(super) fn recover<R: Row>(path: &Path) -> Result<Vec<R>> {
         let last_end = bytes.iter().rposition(|&byte| byte == b'\n');
         let whole = &bytes[..last_end.map_or(0, |end| end + 1)];
         let header = row::table::<R>(&[])?;
+        // An earlier version wrote the first few of today's columns.
+        let mut lines = bytes.split(|&byte| byte == b'\n');
         ensure!(
-            bytes.starts_with(&header) || header.starts_with(&bytes),
+            lines
+                .next()
+                .is_some_and(|columns| header.starts_with(columns)),
             "another program has rewritten it; start a new run"
         );
         let rows = row::parse(whole)?;
-        truncate(path, whole.len() as u64)?;
+        match whole.starts_with(&header) {
+            true => truncate(path, whole.len() as u64)?,
+            false => replace(path, &row::table(&rows)?)?,
+        }
         Ok(rows)
     };
     recover().with_context(|| format!("cannot resume from {}", path.display()))

@@ -1,13 +1,14 @@
 //! A results folder that one run is writing.
 
+use std::collections::HashSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 
 use super::{
-    CEILING_FILE, Ceiling, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, TRACE_FILE, TraceRow, durable,
-    row,
+    CEILING_FILE, Ceiling, NamedFile, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, TRACE_FILE,
+    TraceRow, durable, row,
 };
 
 const LOCK_FILE: &str = ".lock";
@@ -49,6 +50,10 @@ pub(crate) struct Rows {
 /// A folder that no other run can write while this value lives.
 pub(crate) struct Folder {
     path: PathBuf,
+    /// What `run.json` holds.
+    run: RunInfo,
+    /// The engines whose process has run.
+    sampled: HashSet<String>,
     /// The system releases it however the process ends.
     _lock: File,
 }
@@ -56,17 +61,17 @@ pub(crate) struct Folder {
 impl Folder {
     /// Starts a run in a folder that holds no results.
     pub(crate) fn create(path: &Path, run: &RunInfo) -> Result<Self> {
-        let folder = Self::lock(path)?;
-        folder.begin(run)?;
+        let folder = Self::lock(path, run)?;
+        folder.begin()?;
         Ok(folder)
     }
 
     /// Continues the run in a folder, or starts it if it never got that far.
     pub(crate) fn resume(path: &Path, run: &RunInfo) -> Result<(Self, Rows)> {
-        let folder = Self::lock(path)?;
+        let mut folder = Self::lock(path, run)?;
         let info = path.join(RUN_FILE);
         if !info.exists() {
-            folder.begin(run)?;
+            folder.begin()?;
             return Ok((folder, Rows::default()));
         }
         let read = || -> Result<RunInfo> { Ok(serde_json::from_slice(&fs::read(&info)?)?) };
@@ -81,14 +86,47 @@ impl Folder {
             samples: durable::recover(&path.join(SAMPLES_FILE))?,
             ceilings: durable::recover(&path.join(CEILING_FILE))?,
         };
+        let ran = rows
+            .samples
+            .iter()
+            .filter(|it| it.process_seconds.is_some());
+        folder.sampled = ran.map(|sample| sample.engine.clone()).collect();
+        let (mut files, fresh): (Vec<_>, Vec<_>) =
+            (run.files.iter().cloned()).partition(|file| folder.sampled.contains(&file.engine));
+        let mut measured = (earlier.files.iter()).filter(|it| folder.sampled.contains(&it.engine));
+        if let Some(edited) = measured.find(|old| !files.iter().any(|file| file.is_same_as(old))) {
+            bail!(
+                "cannot resume {}: {}, which {} runs, has changed since `{}` began it; start a new run in another folder",
+                path.display(),
+                edited.name,
+                edited.engine,
+                earlier.command
+            );
+        }
+        files.retain(|file| earlier.files.iter().any(|old| old.is_same_as(file)));
+        files.extend(fresh);
+        // Samples that a precision has stopped need its wider intervals from then on.
+        let precision = run.suite.precision.or(earlier.suite.precision);
+        folder.run = RunInfo { files, ..earlier };
+        folder.amend(|run| run.suite.precision = precision)?;
         Ok((folder, rows))
+    }
+
+    pub(crate) fn run(&self) -> &RunInfo {
+        &self.run
+    }
+
+    /// Changes `run.json`.
+    pub(crate) fn amend(&mut self, change: impl FnOnce(&mut RunInfo)) -> Result<()> {
+        change(&mut self.run);
+        self.write_run()
     }
 
     pub(crate) fn write_trace(&self, rows: &[TraceRow]) -> Result<()> {
         durable::replace(&self.path.join(TRACE_FILE), &row::table(rows)?)
     }
 
-    fn lock(path: &Path) -> Result<Self> {
+    fn lock(path: &Path, run: &RunInfo) -> Result<Self> {
         let shown = path.display();
         let lock = fs::create_dir_all(path)
             .and_then(|()| File::create(path.join(LOCK_FILE)))
@@ -96,6 +134,8 @@ impl Folder {
         match lock.try_lock() {
             Ok(()) => Ok(Self {
                 path: path.to_owned(),
+                run: run.clone(),
+                sampled: HashSet::new(),
                 _lock: lock,
             }),
             Err(TryLockError::WouldBlock) => {
@@ -107,16 +147,32 @@ impl Folder {
         }
     }
 
-    fn begin(&self, run: &RunInfo) -> Result<()> {
+    fn begin(&self) -> Result<()> {
         if let Some(name) = OUTPUTS.iter().find(|name| self.path.join(name).exists()) {
             let path = self.path.display();
             bail!(
                 "{path} already holds results ({name}); choose another --out, or finish that run with --resume"
             );
         }
-        let text = serde_json::to_string_pretty(run)? + "\n";
-        durable::replace(&self.path.join(RUN_FILE), text.as_bytes())?;
+        self.write_run()?;
         durable::replace(&self.path.join(SAMPLES_FILE), &row::table::<Sample>(&[])?)
+    }
+
+    fn write_run(&self) -> Result<()> {
+        let text = serde_json::to_string_pretty(&self.run)? + "\n";
+        durable::replace(&self.path.join(RUN_FILE), text.as_bytes())
+    }
+
+    /// A file that changed during an engine's first sample is its output, such as a log or what its
+    /// build step made, and may go on changing.
+    fn forget_outputs(&mut self, engine: &str) -> Result<()> {
+        let is_input =
+            |&file: &&NamedFile| file.engine != engine || file.reread().as_ref() == Some(file);
+        let inputs: Vec<NamedFile> = self.run.files.iter().filter(is_input).cloned().collect();
+        match inputs.len() < self.run.files.len() {
+            true => self.amend(|run| run.files = inputs),
+            false => Ok(()),
+        }
     }
 }
 
@@ -135,6 +191,9 @@ fn change(earlier: &RunInfo, now: &RunInfo) -> Option<&'static str> {
 
 impl Store for Folder {
     fn add_sample(&mut self, sample: &Sample) -> Result<()> {
+        if sample.process_seconds.is_some() && self.sampled.insert(sample.engine.clone()) {
+            self.forget_outputs(&sample.engine)?;
+        }
         durable::append(&self.path.join(SAMPLES_FILE), sample)
     }
 

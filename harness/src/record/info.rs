@@ -3,7 +3,7 @@
 use searchbench_engines::Answer;
 use serde::{Deserialize, Serialize};
 
-use super::Target;
+use super::{NamedFile, Target};
 
 /// The version of a results folder's format.
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -24,6 +24,12 @@ pub(crate) struct RunInfo {
     pub build: Build,
     /// What this system could not do or measure, a sentence each.
     pub notes: Vec<String>,
+    /// What outside programs' commands name, less what the programs write themselves.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<NamedFile>,
+    /// How much of its budget a run with a `precision` has used.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spent_seconds: Option<f64>,
 }
 
 /// A suite after expansion and filtering.
@@ -35,6 +41,9 @@ pub(crate) struct SuiteInfo {
     pub fingerprint: String,
     pub benchmarks: Vec<BenchmarkInfo>,
     pub targets: Vec<Target>,
+    /// The share within which ratios are to be known. If set, the samples decide when they stop.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
 }
 
 /// Engines that are compared on the same instances.
@@ -112,6 +121,8 @@ pub(crate) struct Machine {
     pub usable_cpus: usize,
     /// The CPUs that samples may be pinned to, grouped by physical core. Empty without pinning.
     pub topology: Vec<Vec<usize>>,
+    /// The CPUs of the run: a sample on T threads was pinned to the first T.
+    pub pinned_cpus: Vec<usize>,
     /// What the fast paths ran on: `avx2` or `portable`.
     pub instruction_set: String,
 }

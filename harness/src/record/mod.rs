@@ -1,9 +1,11 @@
 //! A results folder: what it holds, and how it is written and read.
 
+mod cell;
 mod durable;
 mod fingerprint;
 mod folder;
 mod info;
+mod named_files;
 pub(crate) mod read;
 mod row;
 mod sample;
@@ -15,7 +17,8 @@ pub(crate) use folder::{Folder, Rows, Store};
 pub(crate) use info::{
     BenchmarkInfo, Build, EngineInfo, FORMAT_VERSION, InstanceInfo, Machine, RunInfo, SuiteInfo,
 };
-pub(crate) use sample::{Ceiling, Checked, Sample, Status, Timing, TraceRow};
+pub(crate) use named_files::NamedFile;
+pub(crate) use sample::{Ceiling, Checked, NOT_THE_ENGINE, Sample, Status, Timing, TraceRow};
 pub(crate) use target::{Limit, Target};
 
 /// Holds [`RunInfo`].

@@ -12,6 +12,9 @@ pub(crate) struct Target {
     pub instance: Option<String>,
     pub threads: Option<usize>,
     pub limit: Limit,
+    /// An instruction set without which the target is skipped.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub requires: Option<String>,
 }
 
 impl Target {

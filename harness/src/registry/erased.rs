@@ -3,7 +3,7 @@
 use std::any::Any;
 
 use searchbench_engines::{
-    BadInstance, Case, Context, Description, Files, Job, Ladder, Outcome, Problem, Refusal,
+    Answer, BadInstance, Case, Context, Description, Files, Job, Ladder, Outcome, Problem, Refusal,
     Selected, Spec, Unsolved,
 };
 use serde::Deserialize;
@@ -43,6 +43,9 @@ pub(crate) trait Trial: Send {
 
     /// The witness of the first solved job.
     fn witness(&self) -> serde_json::Result<Value>;
+
+    /// Checks the witness of the first finished job by further searches, until they are cancelled.
+    fn cross_check(&self, context: &Context) -> Result<(), String>;
 
     /// Frees the jobs and returns what they found.
     fn finish(&mut self) -> Vec<Solved>;
@@ -110,9 +113,12 @@ impl<P: Problem> AnyProblem for Ladder<P> {
     }
 
     fn trial(&self, choice: &str, instance: &Value) -> Result<Box<dyn Trial>, Refusal> {
+        let instance = restore::<P>(instance)?;
         Ok(Box::new(TypedTrial {
             engine: self.select(choice)?,
-            instance: restore::<P>(instance)?,
+            referee: P::referee(&instance).and_then(|name| self.select(name).ok()),
+            instance,
+            first: None,
             jobs: Vec::new(),
             outcomes: Vec::new(),
         }))
@@ -135,7 +141,9 @@ fn restore<P: Problem>(instance: &Value) -> Result<P::Instance, Refusal> {
 
 struct TypedTrial<P: Problem> {
     engine: Selected<P>,
+    referee: Option<Selected<P>>,
     instance: P::Instance,
+    first: Option<(Answer, P::Witness)>,
     jobs: Vec<Job<P>>,
     outcomes: Vec<Outcome<P::Witness>>,
 }
@@ -172,9 +180,27 @@ impl<P: Problem> Trial for TypedTrial<P> {
         serde_json::to_value(self.outcomes.first().map(|outcome| &outcome.witness))
     }
 
+    fn cross_check(&self, context: &Context) -> Result<(), String> {
+        let Some((answer, witness)) = &self.first else {
+            return Ok(());
+        };
+        let solve = |instance: &P::Instance| {
+            let mut engines = self.referee.iter().chain([&self.engine]);
+            let mut job = engines.find_map(|engine| engine.prepare(instance, context).ok())?;
+            job.run(context).ok()
+        };
+        P::cross_check(&self.instance, *answer, witness, &solve)
+            .map_err(|cause| format!("answered {answer}, but {cause}"))
+    }
+
     fn finish(&mut self) -> Vec<Solved> {
         self.jobs.clear();
-        let outcomes = self.outcomes.drain(..);
-        outcomes.map(|outcome| outcome.map_witness(drop)).collect()
+        let solved = |outcome: Outcome<P::Witness>| {
+            let answer = outcome.answer;
+            outcome.map_witness(|witness| {
+                self.first.get_or_insert((answer, witness));
+            })
+        };
+        self.outcomes.drain(..).map(solved).collect()
     }
 }

@@ -81,6 +81,9 @@ fn row(
         .bounds("share_of_ceiling", scaling(Scaling::of_ceiling))
         .exact("undecided", rank_is(Sharing::Undecided))
         .exact("disqualified", Some(case.disqualified))
+        .number("process_seconds", case.process_seconds)
+        .exact("own_memory_bytes", case.own_memory_bytes)
+        .exact("precision_met", case.is_sharp)
 }
 
 /// Cells, each after its column's name and that name's suffix.

@@ -61,6 +61,8 @@ pub(super) struct Table {
     pub(super) caption: String,
     pub(super) columns: Vec<(&'static str, Align)>,
     pub(super) rows: Vec<Vec<String>>,
+    /// How many of the first rows have their last cell in bold, in Markdown.
+    pub(super) stressed_rows: usize,
     /// Sentences that go below it.
     pub(super) notes: Vec<String>,
 }
@@ -75,12 +77,22 @@ impl Table {
     ) -> Self {
         let mut rest = rows.into_iter();
         let rows: Vec<[String; N]> = rest.by_ref().take(MOST_ROWS).collect();
-        let used: Vec<usize> = (0..N)
-            .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
-            .collect();
         let cut = rest.next().map(|_| {
             format!("Only the first {MOST_ROWS} rows are shown; summary.csv has every case.")
         });
+        Self::whole(kind, caption, columns, rows).with_notes(cut)
+    }
+
+    /// The same with every row.
+    pub(super) fn whole<const N: usize>(
+        kind: &'static str,
+        caption: String,
+        columns: [(&'static str, Align); N],
+        rows: Vec<[String; N]>,
+    ) -> Self {
+        let used: Vec<usize> = (0..N)
+            .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
+            .collect();
         Self {
             kind,
             caption,
@@ -89,7 +101,7 @@ impl Table {
                 .iter()
                 .map(|row| used.iter().map(|&column| row[column].clone()).collect())
                 .collect(),
-            notes: cut.into_iter().collect(),
+            ..Self::default()
         }
     }
 

@@ -1,6 +1,6 @@
 //! What a benchmark showed, in a few sentences.
 
-use crate::gate::{Finding, Verdict};
+use crate::gate::{Judgement, Verdict};
 use crate::record::Status;
 use crate::stats::Relation;
 use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, HeadToHead, Sharing};
@@ -202,15 +202,13 @@ fn best_scaling(benchmark: &Benchmark) -> Option<String> {
 }
 
 /// How many of the suite's targets are met, if it has any.
-pub(super) fn targets(judged: &[Finding]) -> Option<String> {
-    let met = judged
-        .iter()
-        .filter(|finding| finding.verdict == Verdict::Pass)
-        .count();
-    (!judged.is_empty()).then(|| {
+pub(super) fn targets(judged: &[Judgement]) -> Option<String> {
+    let count = |verdict| judged.iter().filter(|it| it.verdict == verdict).count();
+    let (met, checks) = (count(Verdict::Pass), judged.len() - count(Verdict::Skipped));
+    (checks > 0).then(|| {
         format!(
             "The suite's targets are met in {met} of {}.",
-            counted(judged.len(), "check")
+            counted(checks, "check")
         )
     })
 }

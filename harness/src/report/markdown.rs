@@ -42,8 +42,12 @@ pub(super) fn table(table: &Table) -> String {
             .collect(),
     );
     text += &line(table.columns.iter().map(rule).collect());
-    for row in &table.rows {
-        text += &line(row.iter().map(|cell| markdown(cell)).collect());
+    for (place, row) in table.rows.iter().enumerate() {
+        let mut cells: Vec<String> = row.iter().map(|cell| markdown(cell)).collect();
+        if let Some(last) = cells.last_mut().filter(|_| place < table.stressed_rows) {
+            *last = format!("**{last}**");
+        }
+        text += &line(cells);
     }
     for note in &table.notes {
         text += &format!("\n{}\n", markdown(note));

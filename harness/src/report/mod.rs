@@ -2,6 +2,7 @@
 //!
 //! `page` and `comparison` choose the content as plain blocks, and a module for each markup writes them.
 
+mod check;
 mod comparison;
 mod csv;
 mod document;
@@ -9,6 +10,7 @@ mod facts;
 mod files;
 mod findings;
 mod html;
+mod junit;
 mod latex;
 mod markdown;
 mod page;
@@ -26,6 +28,7 @@ use crate::summary::{Run, Selection, Summary, Trace};
 use document::Block;
 use publish::Publisher;
 pub(crate) use publish::{HTML_FILE, Options};
+pub(crate) use warnings::about_programs;
 #[cfg(test)]
 pub(crate) use {findings::in_full as findings, warnings::warnings};
 

@@ -13,8 +13,8 @@ const METHOD: &str = "A time is the median of a case's samples, each from a fres
     the median, over the rounds, of the baseline's time divided by the engine's, so above 1× is \
     faster. Brackets and whiskers are 95% intervals. Over instances of one kind, speeds are geometric \
     means, and their intervals also cover how much the instances differ. Speed-up is against the \
-    same engine on one thread, overhead is the growth of its nodes, and memory is the peak \
-    resident size.";
+    same engine on one thread, overhead is the growth of its nodes, memory is the peak \
+    resident size, and own memory is the part of it that the engine added.";
 
 fn shown(summary: &Summary) -> impl Iterator<Item = &Benchmark> {
     summary.benchmarks.iter().take(MOST_SECTIONS)
@@ -101,9 +101,16 @@ pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
                 ));
             }
             None => {
-                blocks.push(Block::Table(
-                    tables::cases(benchmark).without(&["Nodes/s", "Heap"]),
-                ));
+                let has_own = benchmark
+                    .cases
+                    .iter()
+                    .any(|it| it.own_memory_bytes.is_some());
+                let lesser_memory = if has_own { "Memory" } else { "Own memory" };
+                blocks.push(Block::Table(tables::cases(benchmark).without(&[
+                    "Nodes/s",
+                    "Heap",
+                    lesser_memory,
+                ])));
                 blocks.extend(tables::overall(benchmark).map(Block::Table));
             }
         }

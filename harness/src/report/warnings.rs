@@ -1,9 +1,13 @@
 //! Reasons to distrust a run, each with what to do about it.
 
+use super::document::at_most;
 use crate::record::Checked;
 use crate::stats::ENOUGH_SAMPLES;
 use crate::summary::{CaseSummary, Summary};
-use crate::units::{Unit, counted};
+use crate::units::{Unit, counted, grouped};
+
+/// The most cases that one kind of warning names.
+const MOST_NAMED: usize = 10;
 
 /// A sentence or two for each thing that may have spoilt the figures.
 pub(crate) fn warnings(summary: &Summary) -> Vec<String> {
@@ -11,6 +15,7 @@ pub(crate) fn warnings(summary: &Summary) -> Vec<String> {
         debug_build,
         too_many_threads,
         few_samples,
+        short_of_precision,
         noise,
         drift,
         unfinished,
@@ -20,7 +25,80 @@ pub(crate) fn warnings(summary: &Summary) -> Vec<String> {
         unchecked_answers,
     ];
     let found = checks.into_iter().filter_map(|check| check(summary));
-    found.chain(summary.run.notes.iter().cloned()).collect()
+    let notes = summary.run.notes.iter().cloned();
+    found.chain(about_programs(summary)).chain(notes).collect()
+}
+
+/// The warnings about outside programs, which a check gives too.
+pub(crate) fn about_programs(summary: &Summary) -> Vec<String> {
+    let mut understated: Vec<_> = summary.understated_cases().collect();
+    let mut strays: Vec<_> = summary
+        .cases()
+        .filter(|it| !it.stray_cpus.is_empty())
+        .collect();
+    for cases in [&mut understated, &mut strays] {
+        cases.sort_by_key(|case| &case.engine);
+        cases.dedup_by_key(|case| &case.engine);
+    }
+    let understated = understated.into_iter().filter_map(|case| {
+        let (reported, process) = (case.seconds?.value, case.process_seconds?);
+        Some(format!(
+            "The reported time is far shorter than the process's for {}: it reports {}, but ran for {}, which is {} times as long. Check its unit and what it times; if it repeats its work, have it print `iterations`.",
+            describe(case),
+            Unit::Seconds.show(reported),
+            Unit::Seconds.show(process),
+            grouped((process / reported).round()),
+        ))
+    });
+    let strays = strays.into_iter().map(|case| {
+        format!(
+            "A program left the CPUs that it was pinned to: {} moved to CPU {}, so it may have had more than its share. Turn off its own binding, as with `mpirun --bind-to none`.",
+            describe(case),
+            case.stray_cpus,
+        )
+    });
+    at_most(MOST_NAMED, understated.chain(strays))
+}
+
+fn short_of_precision(summary: &Summary) -> Option<String> {
+    let precision = summary.run.suite.precision?;
+    let figures = summary
+        .benchmarks
+        .iter()
+        .flat_map(|it| it.blunt_figures(precision));
+    let mut figures: Vec<_> = figures.collect();
+    figures.sort_by(|a, b| b.margin.total_cmp(&a.margin));
+    let named = figures.iter().take(MOST_NAMED).map(|figure| {
+        let against = figure.against.map(|rival| {
+            format!(
+                " against {} on {}",
+                rival.engine,
+                counted(rival.threads, "thread")
+            )
+        });
+        let margin = match figure.margin.is_finite() {
+            true => format!("±{:.1}%", 100.0 * figure.margin),
+            false => "too few rounds".to_owned(),
+        };
+        format!(
+            "{}{} ({margin})",
+            describe(figure.case),
+            against.unwrap_or_default()
+        )
+    });
+    let named = named.collect::<Vec<_>>().join("; ");
+    let more = if figures.len() > MOST_NAMED {
+        "; and others, which summary.csv marks"
+    } else {
+        ""
+    };
+    (!figures.is_empty()).then(|| {
+        format!(
+            "{} fell short of the precision of {}: {named}{more}. `--resume` with a larger `--budget` goes on, except past an engine's own `rounds`.",
+            counted(figures.len(), "figure"),
+            Unit::Share.tick(precision),
+        )
+    })
 }
 
 fn debug_build(summary: &Summary) -> Option<String> {
@@ -53,10 +131,14 @@ fn few_samples(summary: &Summary) -> Option<String> {
 }
 
 fn noise(summary: &Summary) -> Option<String> {
-    let noisy: Vec<_> = summary.noisy_cases().collect();
+    // Noise has done no harm to a case that is as sharp as was asked.
+    let noisy = summary
+        .noisy_cases()
+        .filter(|(case, _)| case.is_sharp != Some(true));
+    let noisy: Vec<_> = noisy.collect();
     let (worst, spread) = noisy.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
     Some(format!(
-        "Times are noisy in {} of {}; at worst, the middle half of the samples spans {} of the median ({}). Stop other programs, or raise `--rounds`.",
+        "Times are noisy in {} of {}; at worst, the middle half of the samples spans {} of the median ({}). Stop other programs, or ask for a `--precision`.",
         noisy.len(),
         counted(summary.finished().count(), "case"),
         Unit::Share.show(*spread),

@@ -3,7 +3,7 @@
 use super::{Estimate, student};
 
 /// The chance that an interval misses on one given side.
-const TAIL: f64 = 0.025;
+pub(super) const TAIL: f64 = 0.025;
 
 /// The values in rising order.
 pub(crate) fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
@@ -63,20 +63,20 @@ fn trimmed_for_interval(count: usize) -> Option<usize> {
     None
 }
 
-/// The median of `numerator / denominator` over the rounds that both have.
+/// `numerator / denominator` for each of the rounds that both have.
 ///
 /// Each side lists `(round, value)` in rising order of round. Dividing within a round cancels
 /// whatever slowed the whole round.
-pub(crate) fn paired_ratio(
+pub(crate) fn paired_ratios(
     numerator: &[(u32, f64)],
     denominator: &[(u32, f64)],
-) -> Option<Estimate> {
+) -> impl Iterator<Item = f64> {
     let mut others = denominator.iter().peekable();
-    median_estimate(numerator.iter().filter_map(|&(round, value)| {
+    numerator.iter().filter_map(move |&(round, value)| {
         while others.next_if(|other| other.0 < round).is_some() {}
         let (_, other) = others.next_if(|other| other.0 == round)?;
         Some(value / other)
-    }))
+    })
 }
 
 /// The ratio of two medians that were not measured in pairs, between the extremes of their bounds.
@@ -144,8 +144,8 @@ mod tests {
     fn pairing_cancels_drift_and_skips_unmatched_rounds() {
         let slow = [(0, 2.0), (1, 20.0), (2, 7.0), (4, 200.0)];
         let fast = [(0, 1.0), (1, 10.0), (3, 1.0), (4, 100.0)];
-        assert_eq!(paired_ratio(&slow, &fast), Some(Estimate::exact(2.0)));
-        assert_eq!(paired_ratio(&slow, &[(9, 1.0)]), None);
+        assert_eq!(Vec::from_iter(paired_ratios(&slow, &fast)), [2.0; 3]);
+        assert_eq!(paired_ratios(&slow, &[(9, 1.0)]).count(), 0);
     }
 
     #[test]

@@ -2,15 +2,19 @@
 //!
 //! Every interval is two-sided, at 95%.
 
+mod betting;
 mod estimate;
 mod mean;
 mod median;
 mod relation;
+mod stopping;
 mod student;
 
+pub(crate) use betting::{affordable_losses, wealth};
 pub(crate) use estimate::Estimate;
 pub(crate) use mean::{geometric_mean, geometric_mean_of_fixed_set};
 pub(crate) use median::{
-    median, median_estimate, paired_ratio, quantile, ratio_of_medians, sorted,
+    median, median_estimate, paired_ratios, quantile, ratio_of_medians, sorted,
 };
 pub(crate) use relation::{ENOUGH_SAMPLES, Relation, TIE_MARGIN};
+pub(crate) use stopping::{Stopping, margin};

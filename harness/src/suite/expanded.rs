@@ -5,7 +5,9 @@ use std::time::Duration;
 use std::{fmt, mem, ptr};
 
 use super::Program;
-use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, SuiteInfo, Target};
+use crate::record::{
+    BenchmarkInfo, EngineInfo, InstanceInfo, NamedFile, Sample, SuiteInfo, Target,
+};
 
 /// The most cases that a suite may expand to.
 pub(super) const MAX_CASES: usize = 100_000;
@@ -17,6 +19,8 @@ pub(crate) struct Suite {
     pub seed: u64,
     /// Short work is repeated until it has taken this long.
     pub min_time: Duration,
+    /// How long a run with a precision may take.
+    pub budget: Duration,
     pub programs: BTreeMap<String, Program>,
     /// What the user should know about the files that were read.
     pub remarks: Vec<String>,
@@ -51,6 +55,23 @@ impl Suite {
             cases.retain(|case| kept.contains(&case.to_string()));
         }
         cases
+    }
+
+    /// The most threads of any case.
+    pub(crate) fn most_threads(&self) -> usize {
+        self.cases()
+            .iter()
+            .map(|case| case.threads)
+            .max()
+            .unwrap_or(1)
+    }
+
+    /// The files that the commands of its outside programs name.
+    pub(crate) fn named_files(&self) -> Vec<NamedFile> {
+        let programs = self.programs.iter();
+        programs
+            .flat_map(|(name, program)| program.named_files(name))
+            .collect()
     }
 
     /// Keeps the cases with these names, and drops whatever none of them uses.

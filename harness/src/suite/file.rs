@@ -16,6 +16,8 @@ pub(super) struct SuiteFile {
     pub rounds: Key<i64>,
     pub timeout: Key<Value>,
     pub min_time: Key<Value>,
+    pub precision: Key<Value>,
+    pub budget: Key<Value>,
     pub threads: Key<Value>,
     #[serde(default)]
     pub benchmark: Vec<Spanned<BenchmarkTable>>,
@@ -69,4 +71,5 @@ pub(super) struct TargetTable {
     pub nodes: Option<u64>,
     pub faster_than: Key<String>,
     pub by: Key<f64>,
+    pub requires: Key<String>,
 }

@@ -8,20 +8,46 @@ use regex::Regex;
 use super::{Suite, SuiteCase};
 use crate::record::{Limit, Target};
 
-/// Keeps the cases whose name, or a part of it between slashes, matches `pattern`, either as plain
-/// text or as a regular expression. With `keep_rivals`, the cases that their targets must beat stay.
-pub(super) fn apply(suite: &mut Suite, pattern: &str, keep_rivals: bool) -> Result<()> {
-    let regex = Regex::new(pattern).ok();
-    let is_match = |case: &SuiteCase| {
+/// Plain text or a regular expression, to be found in a case's name or in a part of it between slashes.
+pub(crate) struct Filter<'a> {
+    pattern: &'a str,
+    regex: Option<Regex>,
+}
+
+impl<'a> Filter<'a> {
+    pub(crate) fn new(pattern: &'a str) -> Self {
+        let regex = Regex::new(pattern).ok();
+        Self { pattern, regex }
+    }
+
+    pub(crate) fn keeps(&self, case: &SuiteCase) -> bool {
         let name = case.to_string();
         let found = |regex: &Regex| name.split('/').chain([&*name]).any(|it| regex.is_match(it));
-        name.contains(pattern) || regex.as_ref().is_some_and(found)
-    };
+        name.contains(self.pattern) || self.regex.as_ref().is_some_and(found)
+    }
+
+    /// What to say when it keeps nothing. `example` is the name of a case.
+    pub(crate) fn keeps_nothing(&self, example: &str) -> String {
+        format!(
+            "no case matches `{}`; give text or a regular expression that occurs in a name such as {example}",
+            self.pattern
+        )
+    }
+}
+
+/// Keeps the cases that match `pattern`. With `keep_rivals`, the cases that their targets must beat stay.
+pub(super) fn apply(suite: &mut Suite, pattern: &str, keep_rivals: bool) -> Result<()> {
+    let filter = Filter::new(pattern);
     let all = suite.cases();
-    let chosen: Vec<SuiteCase> = all.iter().copied().filter(is_match).collect();
+    let chosen: Vec<SuiteCase> = all
+        .iter()
+        .copied()
+        .filter(|case| filter.keeps(case))
+        .collect();
     if let (true, Some(example)) = (chosen.is_empty(), all.first()) {
         bail!(
-            "no case matches `{pattern}`; give text or a regular expression that occurs in a name such as {example} (--dry-run lists them)"
+            "{} (--dry-run lists them)",
+            filter.keeps_nothing(&example.to_string())
         );
     }
     let mut targets = suite.info.targets.clone();

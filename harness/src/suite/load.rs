@@ -15,8 +15,9 @@ use crate::record::Fingerprint;
 use crate::registry::Registry;
 
 const VERSION: u32 = 1;
-const MAX_SAMPLES: u64 = 2_000_000;
+pub(crate) const MAX_SAMPLES: u64 = 2_000_000;
 const DEFAULT_SEED: u64 = 1;
+const DEFAULT_BUDGET: Duration = Duration::from_secs(600);
 const DEFAULT_MIN_TIME: Duration = Duration::from_millis(25);
 
 /// Reads a built-in suite or a TOML file.
@@ -65,6 +66,7 @@ fn expand(
     add_benchmarks(&mut suite, &scope)?;
     suite.info.name = source.name.clone();
     suite.remarks = source.remarks.take();
+    set_precision(&mut suite, &scope)?;
     for table in &file.target {
         match targets::read(table, &suite.info.benchmarks, &scope) {
             Err(_) if overrides.skip_unknown_engines => {}
@@ -125,6 +127,19 @@ fn add_benchmarks(suite: &mut Suite, scope: &Scope) -> Result<()> {
     Ok(())
 }
 
+fn set_precision(suite: &mut Suite, scope: &Scope) -> Result<()> {
+    let (source, file, overrides) = (scope.source, scope.file, scope.overrides);
+    let read = |value| values::parse_precision(&values::plain(value));
+    let budget = overrides
+        .budget
+        .or(source.read_key(&file.budget, values::time)?);
+    suite.info.precision = overrides
+        .precision
+        .or(source.read_key(&file.precision, read)?);
+    suite.budget = budget.unwrap_or(DEFAULT_BUDGET);
+    Ok(())
+}
+
 fn check_baseline(suite: &Suite, overrides: &Overrides) -> Result<()> {
     let engines = suite.info.benchmarks.iter().flat_map(|it| &it.engines);
     let mut names: Vec<&str> = engines.map(|engine| engine.name.as_str()).collect();
@@ -138,7 +153,9 @@ fn check_baseline(suite: &Suite, overrides: &Overrides) -> Result<()> {
     }
 }
 
-/// Covers all that decides which samples are taken and how, but not the name of the suite's file.
+/// Covers all that decides which samples are taken and how, but not the name of the suite's file,
+/// nor its precision and budget, which a resumed run may raise. Stored runs hold this value, so what
+/// goes into it must stay as it is.
 fn fingerprint(suite: &Suite) -> Result<String> {
     let cases: Vec<String> = suite.cases().iter().map(SuiteCase::to_string).collect();
     let (benchmarks, targets) = (&suite.info.benchmarks, &suite.info.targets);

@@ -17,9 +17,12 @@ mod values;
 
 pub(crate) use builtin::builtin_suites;
 pub(crate) use expanded::{Suite, SuiteCase};
+pub(crate) use filter::Filter;
 pub(crate) use flags::{choices, instances_of};
-pub(crate) use load::{load, one_off};
+pub(crate) use load::{MAX_SAMPLES, load, one_off};
 pub(crate) use overrides::Overrides;
 pub(crate) use placeholders::{Placeholders, mentions};
 pub(crate) use program::{Patterns, Program};
-pub(crate) use values::{Threads, parse_rounds, parse_time};
+pub(crate) use values::{
+    MAX_ROUNDS, Threads, parse_precision, parse_rounds, parse_share, parse_time,
+};

@@ -17,6 +17,8 @@ pub(crate) struct Overrides {
     pub threads: Option<Threads>,
     pub rounds: Option<u32>,
     pub timeout: Option<Duration>,
+    pub precision: Option<f64>,
+    pub budget: Option<Duration>,
     pub seed: Option<u64>,
     pub relative_to: Option<String>,
     pub trace: bool,

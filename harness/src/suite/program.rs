@@ -1,5 +1,6 @@
 //! An `[engine.NAME]` table: any program as an engine.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -11,7 +12,7 @@ use super::file::EngineTable;
 use super::placeholders::{Placeholders, mentions};
 use super::source::Source;
 use super::values;
-use crate::record::EngineInfo;
+use crate::record::{EngineInfo, NamedFile};
 
 /// An outside program. Its commands still hold their placeholders.
 #[derive(Clone, Debug, Serialize)]
@@ -70,6 +71,24 @@ impl Program {
             command: Some(self.command.clone()),
             rounds: self.rounds,
         }
+    }
+
+    /// Every file that its command or its build step names: as a word, after `--flag=`, or inside a
+    /// line for a shell.
+    pub(super) fn named_files(&self, engine: &str) -> Vec<NamedFile> {
+        let words = self.command.iter().chain(self.build.iter().flatten());
+        let values = Placeholders::for_build(Path::new("{build}"));
+        let words = words.filter_map(|word| values.fill(std::slice::from_ref(word)).ok());
+        let words: Vec<String> = words.flatten().collect();
+        let is_separator = |it: char| it.is_whitespace() || "=;&|<>()'\"`".contains(it);
+        let names = words
+            .iter()
+            .flat_map(|word| word.split(is_separator).chain([&**word]));
+        let file = |name| NamedFile::at(self.directory.join(name), name, engine);
+        BTreeSet::from_iter(names)
+            .into_iter()
+            .filter_map(file)
+            .collect()
     }
 
     /// The program and its script, where the command names them as files and nothing rebuilds them.

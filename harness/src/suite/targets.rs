@@ -41,6 +41,10 @@ pub(super) fn read(
         return Err(source.error(span, cause));
     }
     let engine = engine_name(&table.engine)?;
+    let requires = source.read_key(&table.requires, |name| match name.as_str() {
+        "avx2" => Ok(name.clone()),
+        _ => Err(unknown_word("instruction set", name, &["avx2"])),
+    })?;
     let labels = match &table.instance {
         Some(entry) => labels(entry.get_ref(), benchmark, problem, scope),
         None => vec![None],
@@ -51,6 +55,7 @@ pub(super) fn read(
         instance: instance.clone(),
         threads: table.threads,
         limit: limit.clone(),
+        requires: requires.clone(),
     };
     let for_label = |label| limits.iter().map(move |limit| target(label, limit));
     Ok(labels.iter().flat_map(for_label).collect())

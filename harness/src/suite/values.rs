@@ -8,7 +8,7 @@ use toml::Value;
 
 use crate::system;
 
-const MAX_ROUNDS: u32 = 10_000;
+pub(crate) const MAX_ROUNDS: u32 = 10_000;
 const MAX_NAME: usize = 200;
 /// A year. Longer times would overflow the clocks.
 const MAX_SECONDS: f64 = 365.0 * 86_400.0;
@@ -48,6 +48,26 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
 
 pub(super) fn time(value: &Value) -> Result<Duration, String> {
     parse_time(&plain(value))
+}
+
+/// Reads `5%` as 0.05. A bare number could mean either, so the sign is needed.
+pub(crate) fn parse_share(text: &str) -> Result<f64, &'static str> {
+    let percent = text
+        .trim()
+        .strip_suffix('%')
+        .and_then(|number| number.trim().parse().ok());
+    let percent = percent.filter(|percent: &f64| percent.is_finite() && *percent >= 0.0);
+    Ok(percent.ok_or("give a percentage of 0 or more with its sign, such as 5%")? / 100.0)
+}
+
+/// Reads how sharp ratios are to be.
+pub(crate) fn parse_precision(text: &str) -> Result<f64, String> {
+    let share = parse_share(text).ok().filter(|&it| it > 0.0 && it <= 1.0);
+    share.ok_or_else(|| {
+        format!(
+            "`{text}` is not a precision; give a percentage above 0 and up to 100, such as \"5%\""
+        )
+    })
 }
 
 pub(super) fn memory(value: &Value) -> Result<u64, String> {

@@ -7,7 +7,7 @@ use super::case::best_serial;
 use super::rank::rank;
 use super::{CaseSummary, Entrant};
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, Timing};
-use crate::stats::{self, Estimate};
+use crate::stats::{self, Estimate, Stopping};
 
 /// A benchmark with at least one case. Instances are known by their places in `info`.
 #[derive(Debug)]
@@ -52,6 +52,7 @@ impl Benchmark {
                 ceilings
                     .iter()
                     .filter(|ceiling| ceiling.benchmark == info.name),
+                cases[0].stopping,
             ),
             baseline: cases[0].entrant(),
             info,
@@ -199,6 +200,13 @@ impl Benchmark {
         stats::geometric_mean_of_fixed_set(&figures.collect::<Option<Vec<_>>>()?)
     }
 
+    /// Whether the case's time is an outside program's word.
+    pub(crate) fn reports_own_time(&self, case: &CaseSummary) -> bool {
+        case.is_ok()
+            && case.timing == Some(Timing::Own)
+            && self.engine(case.entrant()).command.is_some()
+    }
+
     /// Whether any of the entrant's times includes starting its process.
     pub(crate) fn times_whole_process(&self, entrant: Entrant) -> bool {
         self.cases_of(entrant)
@@ -213,7 +221,10 @@ impl Benchmark {
     }
 }
 
-fn median_gains<'a>(ceilings: impl Iterator<Item = &'a Ceiling>) -> BTreeMap<usize, Estimate> {
+fn median_gains<'a>(
+    ceilings: impl Iterator<Item = &'a Ceiling>,
+    stopping: Stopping,
+) -> BTreeMap<usize, Estimate> {
     let mut gains: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
     for ceiling in ceilings {
         gains
@@ -223,6 +234,6 @@ fn median_gains<'a>(ceilings: impl Iterator<Item = &'a Ceiling>) -> BTreeMap<usi
     }
     let medians = gains
         .into_iter()
-        .filter_map(|(threads, gains)| Some((threads, stats::median_estimate(gains)?)));
+        .filter_map(|(threads, gains)| Some((threads, stopping.median(gains)?)));
     medians.collect()
 }

@@ -6,7 +6,7 @@ use searchbench_engines::Answer;
 
 use super::{Entrant, Rank, Scaling};
 use crate::record::{BenchmarkInfo, Checked, Sample, Status, Timing};
-use crate::stats::{self, Estimate};
+use crate::stats::{self, Estimate, Stopping};
 
 /// A case's samples, boiled down. Unless its status is `ok`, it has no figures.
 #[derive(Clone, Debug)]
@@ -45,6 +45,17 @@ pub(crate) struct CaseSummary {
     pub(crate) peak_rss_bytes: Option<u64>,
     /// The highest of its samples.
     pub(crate) peak_heap_bytes: Option<u64>,
+    /// The highest of its samples.
+    pub(crate) own_memory_bytes: Option<u64>,
+    /// The median life of its process.
+    pub(crate) process_seconds: Option<f64>,
+    /// How many of its samples report far less time than their process took.
+    pub(super) understated_samples: u32,
+    /// CPUs that it moved to, although it was pinned to others.
+    pub(crate) stray_cpus: Box<str>,
+    pub(super) stopping: Stopping,
+    /// Whether its ratios are as sharp as the run asked, if it asked.
+    pub(crate) is_sharp: Option<bool>,
     /// The baseline's time over its own.
     pub(crate) speed: Option<Estimate>,
     /// Its place among the cases of its instance.
@@ -89,7 +100,8 @@ impl CaseSummary {
         if !(self.competes() && other.competes()) {
             return None;
         }
-        stats::paired_ratio(&other.times, &self.times)
+        self.stopping
+            .median(stats::paired_ratios(&other.times, &self.times))
             .or_else(|| Some(stats::ratio_of_medians(other.seconds?, self.seconds?)))
     }
 
@@ -160,6 +172,12 @@ impl CaseSummary {
             setup_seconds: None,
             peak_rss_bytes: None,
             peak_heap_bytes: None,
+            own_memory_bytes: None,
+            process_seconds: None,
+            understated_samples: 0,
+            stray_cpus: Box::default(),
+            stopping: Stopping::Fixed,
+            is_sharp: None,
             speed: None,
             rank: None,
             scaling: None,
@@ -189,19 +207,28 @@ impl CaseSummary {
         }
         self.peak_rss_bytes = self.peak_rss_bytes.max(sample.peak_rss_bytes);
         self.peak_heap_bytes = self.peak_heap_bytes.max(sample.peak_heap_bytes);
+        self.own_memory_bytes = self.own_memory_bytes.max(sample.own_memory_bytes);
+        self.understated_samples += u32::from(super::hazards::is_understated(sample));
+        if *sample.stray_cpus > *self.stray_cpus {
+            self.stray_cpus = sample.stray_cpus.as_str().into();
+        }
     }
 
     /// Works out the medians from `readings`, which are in rising order of round.
-    pub(super) fn conclude(&mut self, readings: &[Reading]) {
+    pub(super) fn conclude(&mut self, readings: &[Reading], stopping: Stopping) {
+        self.stopping = stopping;
         if !self.is_ok() {
             (self.peak_rss_bytes, self.peak_heap_bytes) = (None, None);
+            self.own_memory_bytes = None;
             return;
         }
-        let each = || readings.iter();
+        let clock = self.timing;
+        let each = || readings.iter().filter_map(|reading| reading.by(clock));
+        self.process_seconds = stats::median(each().filter_map(|it| it.process_seconds));
         self.times = each()
             .map(|reading| (reading.round, reading.seconds))
             .collect();
-        self.seconds = stats::median_estimate(each().map(|reading| reading.seconds));
+        self.seconds = stopping.median(each().map(|reading| reading.seconds));
         self.busy_cpus = stats::median(
             each().filter_map(|reading| Some(reading.cpu_seconds? / reading.seconds)),
         );
@@ -240,6 +267,7 @@ fn gravity(status: Status) -> u8 {
 }
 
 /// The figures of one good sample that medians are taken of.
+#[derive(Clone, Copy)]
 pub(super) struct Reading {
     /// The case's number in its collector.
     pub(super) case: u32,
@@ -248,4 +276,22 @@ pub(super) struct Reading {
     pub(super) cpu_seconds: Option<f64>,
     pub(super) setup_seconds: Option<f64>,
     pub(super) nodes: Option<u64>,
+    pub(super) timing: Option<Timing>,
+    pub(super) process_seconds: Option<f64>,
+}
+
+impl Reading {
+    /// The reading by its case's one `clock`, if that was recorded. A case is timed by its process as
+    /// soon as any of its samples is.
+    fn by(&self, clock: Option<Timing>) -> Option<Self> {
+        if (clock, self.timing) != (Some(Timing::Process), Some(Timing::Own)) {
+            return Some(*self);
+        }
+        Some(Self {
+            seconds: self.process_seconds?,
+            cpu_seconds: None,
+            setup_seconds: None,
+            ..*self
+        })
+    }
 }

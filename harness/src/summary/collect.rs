@@ -9,6 +9,7 @@ use super::case::Reading;
 use super::names::Names;
 use super::{Benchmark, CaseSummary, Selection, Summary};
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, InstanceInfo, RunInfo, Sample, Status};
+use crate::stats::Stopping;
 use crate::units::grouped;
 
 /// The most cases that a results folder may hold.
@@ -66,6 +67,8 @@ impl Collector {
 
     pub(super) fn finish(self, ceilings: &[Ceiling], selection: &Selection) -> Summary {
         let mut unlisted = self.names.strangers("benchmark");
+        let precision = self.run.suite.precision;
+        let stopping = precision.map_or(Stopping::Fixed, |_| Stopping::WhenSharp);
         let mut fields = Vec::new();
         let mut benchmarks = Vec::new();
         let mut pending: Vec<_> = self
@@ -83,7 +86,7 @@ impl Collector {
         {
             unlisted.extend(pending.instances.strangers("instance"));
             unlisted.extend(pending.engines.strangers("engine"));
-            let (info, mut cases) = pending.finish();
+            let (info, mut cases) = pending.finish(stopping);
             fields.push(
                 info.engines
                     .iter()
@@ -103,6 +106,9 @@ impl Collector {
                     selection.relative_to.as_deref(),
                 ));
             }
+        }
+        if let Some(precision) = precision {
+            (benchmarks.iter_mut()).for_each(|benchmark| benchmark.mark_sharp_cases(precision));
         }
         Summary {
             run: self.run,
@@ -195,6 +201,8 @@ impl Pending {
                 cpu_seconds,
                 setup_seconds,
                 nodes,
+                timing,
+                process_seconds,
                 ..
             } = *sample;
             self.readings.push(Reading {
@@ -204,13 +212,15 @@ impl Pending {
                 cpu_seconds,
                 setup_seconds,
                 nodes,
+                timing,
+                process_seconds,
             });
         }
         case == next
     }
 
     /// The description, completed from the samples, and the cases in its order.
-    fn finish(mut self) -> (BenchmarkInfo, Vec<CaseSummary>) {
+    fn finish(mut self, stopping: Stopping) -> (BenchmarkInfo, Vec<CaseSummary>) {
         drop(self.numbers);
         self.readings.sort_unstable_by(|a, b| {
             (a.case, a.round)
@@ -224,7 +234,7 @@ impl Pending {
                 .iter()
                 .take_while(|reading| reading.case == number)
                 .count();
-            case.conclude(&readings[..own]);
+            case.conclude(&readings[..own], stopping);
             readings = &readings[own..];
             case.instance_index = instance_places[case.instance_index as usize];
             case.engine_index = engine_places[case.engine_index as usize];

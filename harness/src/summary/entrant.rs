@@ -1,7 +1,7 @@
 //! What competes in a benchmark.
 
 /// An engine on a number of threads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Entrant {
     /// Its place among the benchmark's engines.
     pub(crate) engine: usize,

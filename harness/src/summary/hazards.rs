@@ -1,14 +1,41 @@
 //! Signs that a run's figures may be spoilt. `report` words them as warnings.
 
 use super::{Benchmark, CaseSummary, Summary};
+use crate::record::{Sample, Timing};
 use crate::stats::{self, Estimate};
 
 /// A case is noisy if the middle half of its samples spans more than this share of the median.
 const NOISY_SPREAD: f64 = 0.10;
 /// A shift of this share between the early and the late rounds is drift.
 const DRIFT: f64 = 0.05;
+/// A reported time is suspect if it is under this share of its process's life...
+const UNDERSTATED_SHARE: f64 = 0.01;
+/// ...and leaves more seconds unexplained than an interpreter takes to start.
+const START_UP_SECONDS: f64 = 0.15;
+
+/// Whether a sample's own times account for next to none of its process's.
+pub(super) fn is_understated(sample: &Sample) -> bool {
+    let Some((seconds, process)) = sample.seconds.zip(sample.process_seconds) else {
+        return false;
+    };
+    let each = seconds + sample.setup_seconds.unwrap_or(0.0);
+    let reported = each * sample.iterations.unwrap_or(1) as f64;
+    sample.timing == Some(Timing::Own)
+        && reported < UNDERSTATED_SHARE * process
+        && process - reported > START_UP_SECONDS
+}
 
 impl Summary {
+    /// The outside programs' cases in which most samples report far less time than they took.
+    pub(crate) fn understated_cases(&self) -> impl Iterator<Item = &CaseSummary> {
+        self.benchmarks.iter().flat_map(|benchmark| {
+            benchmark.cases.iter().filter(|case| {
+                benchmark.reports_own_time(case)
+                    && 2 * case.understated_samples as usize > case.samples
+            })
+        })
+    }
+
     /// Whether `threads` is more than the run had CPUs for.
     pub(crate) fn oversubscribes(&self, threads: usize) -> bool {
         (1..threads).contains(&self.run.machine.usable_cpus)

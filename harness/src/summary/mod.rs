@@ -14,6 +14,7 @@ mod focus;
 mod hazards;
 mod head_to_head;
 mod names;
+mod precision;
 #[cfg(test)]
 mod properties;
 mod rank;

@@ -120,7 +120,8 @@ fn no_mix_of_engines_gets_a_false_verdict() {
 
         let deserves_to_pass = summary.finished().next().is_some()
             && samples().all(|it| matches!(it.status, Status::Ok | Status::Skipped));
-        let passes = (gate::judge_answers(&summary).iter()).all(|it| it.verdict != Verdict::Fail);
+        let passes =
+            (gate::judge_answers(&summary, true).iter()).all(|it| it.verdict != Verdict::Fail);
         assert_eq!(passes, deserves_to_pass);
     }
 }

@@ -10,9 +10,9 @@ use crate::record::{CEILING_FILE, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, read}
 
 impl Summary {
     /// Summarises samples in memory. `run` may be empty: it only adds order and descriptions.
-    pub(crate) fn of(run: &RunInfo, samples: &[Sample]) -> Self {
+    pub(crate) fn of<'a>(run: &RunInfo, samples: impl IntoIterator<Item = &'a Sample>) -> Self {
         let mut collector = Collector::new(run.clone());
-        samples.iter().for_each(|sample| collector.add(sample));
+        samples.into_iter().for_each(|sample| collector.add(sample));
         collector.finish(&[], &Selection::default())
     }
 

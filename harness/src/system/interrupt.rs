@@ -1,11 +1,13 @@
-//! Ctrl-C. It ends the process at once, unless someone has asked for time to tidy up.
+//! Ctrl-C and Ctrl-Z. The first ends the process at once, unless someone has asked for time to tidy up.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
 
 /// The exit code after Ctrl-C.
 pub(crate) const EXIT_CODE: u8 = 130;
 
 static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
+static RESUMPTIONS: AtomicUsize = AtomicUsize::new(0);
 static PRESSED: AtomicBool = AtomicBool::new(false);
 
 /// The error of work that Ctrl-C stopped.
@@ -37,5 +39,35 @@ pub(crate) fn check() -> Result<(), Interrupted> {
     match PRESSED.load(SeqCst) {
         true => Err(Interrupted),
         false => Ok(()),
+    }
+}
+
+/// Notes that the process was stopped and goes on. Safe in a signal handler.
+#[cfg(unix)]
+pub(super) fn resume() {
+    RESUMPTIONS.fetch_add(1, SeqCst);
+}
+
+/// Tells a loop that polls often whether the process has been suspended.
+pub(crate) struct Wakefulness {
+    resumptions: usize,
+    last_poll: Instant,
+}
+
+impl Wakefulness {
+    /// A frozen container or virtual machine gets no signal, and shows only as a gap this long.
+    const GAP: Duration = Duration::from_secs(1);
+
+    pub(crate) fn begin() -> Self {
+        Self {
+            resumptions: RESUMPTIONS.load(SeqCst),
+            last_poll: Instant::now(),
+        }
+    }
+
+    /// Whether the process was suspended since the last call.
+    pub(crate) fn was_suspended(&mut self) -> bool {
+        let before = std::mem::replace(self, Self::begin());
+        before.resumptions != self.resumptions || self.last_poll - before.last_poll > Self::GAP
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use std::process::Command;
 
 pub(super) use super::unix::catch_signals;
-pub(crate) use super::unix::{cpu_time, end_group, isolate, logical_cpus, wait};
+pub(crate) use super::unix::{cpu_time, end_group, isolate, largest_child_rss, logical_cpus, wait};
 
 /// What this system lacks, for the results to say.
 pub(crate) const LIMITS: &[&str] =

@@ -1,7 +1,47 @@
-//! How much memory this process may still take. Only Linux tells, in files that others lack.
+//! How much memory this process holds, and may still take. Only Linux tells, in files that others lack.
 
 use std::fs;
 use std::path::Path;
+
+/// This process's resident memory at one moment.
+#[derive(Clone, Copy)]
+pub(crate) struct Resident {
+    pub peak: Option<u64>,
+    /// What it holds now as data, and as pages of its program's files.
+    parts: Option<(u64, u64)>,
+}
+
+impl Resident {
+    pub(crate) fn now() -> Self {
+        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let parts = kilobytes(&status, "RssAnon:").zip(kilobytes(&status, "VmRSS:"));
+        Self {
+            peak: super::peak_rss(),
+            parts: parts.map(|(data, all)| (data, all.saturating_sub(data))),
+        }
+    }
+
+    /// The most that was added since `before`. Code that ran for the first time is left out, where
+    /// the system tells it from data.
+    pub(crate) fn added_since(self, before: Self) -> Option<u64> {
+        let (peak, earlier_peak) = (self.peak?, before.peak?);
+        let Some(((data, code), (earlier_data, _))) = self.parts.zip(before.parts) else {
+            return Some(peak.saturating_sub(earlier_peak));
+        };
+        // Data that has been freed again shows only in the peak, and only if it set a new one.
+        let at_peak = if peak > earlier_peak {
+            peak.saturating_sub(code)
+        } else {
+            0
+        };
+        Some(data.max(at_peak).saturating_sub(earlier_data))
+    }
+}
+
+/// The bytes in a line of `/proc` such as `VmRSS:  1024 kB`.
+pub(super) fn kilobytes(text: &str, label: &str) -> Option<u64> {
+    number_in(text, label).map(|kilobytes| kilobytes * 1024)
+}
 
 /// The least of the free memory, the limit on the address space, and the limits of the control
 /// groups, by which containers and Slurm confine a job.
@@ -27,8 +67,11 @@ fn group_limit(mount: &Path, line: &str) -> Option<u64> {
     Path::new(group).ancestors().filter_map(limit).min()
 }
 
-fn number_after(path: impl AsRef<Path>, label: &str) -> Option<u64> {
-    let text = fs::read_to_string(path).ok()?;
+pub(super) fn number_after(path: impl AsRef<Path>, label: &str) -> Option<u64> {
+    number_in(&fs::read_to_string(path).ok()?, label)
+}
+
+pub(super) fn number_in(text: &str, label: &str) -> Option<u64> {
     let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
     rest.split_whitespace().next()?.parse().ok()
 }

@@ -36,8 +36,26 @@ pub(crate) fn end_group(leader: u32) {
     unsafe { libc::killpg(leader as libc::pid_t, libc::SIGKILL) };
 }
 
-/// Waits for `child` to end.
-pub(crate) fn wait(child: Child) -> io::Result<Usage> {
+/// The highest peak memory of any descendant that has been waited for.
+pub(crate) fn largest_child_rss() -> Option<u64> {
+    // SAFETY: `rusage` is plain data, and the call writes only to it.
+    let (code, usage) = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        (libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage), usage)
+    };
+    (code == 0).then(|| max_rss(&usage))
+}
+
+/// Waits for `child` to end, and calls `on_exit` while the system still describes it.
+pub(crate) fn wait(child: Child, on_exit: impl FnOnce()) -> io::Result<Usage> {
+    // SAFETY: `siginfo_t` is plain data, and the call writes only to it.
+    unsafe {
+        let (mut info, flags) = (std::mem::zeroed(), libc::WEXITED | libc::WNOWAIT);
+        while libc::waitid(libc::P_PID, child.id() as libc::id_t, &mut info, flags) < 0
+            && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
+        {}
+    }
+    on_exit();
     let mut status = 0;
     // SAFETY: `rusage` is plain data.
     let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
@@ -64,15 +82,18 @@ fn duration(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
 }
 
-/// Handles Ctrl-C, and lets a write past the file size limit fail like one to a full disk.
+/// Handles Ctrl-C, notices the end of a suspension, and lets a write past the file size limit fail like one to a full disk.
 pub(super) fn catch_signals() {
     extern "C" fn handle(signal: libc::c_int) {
+        if signal == libc::SIGCONT {
+            interrupt::resume();
+        }
         if signal == libc::SIGINT && interrupt::press() {
             // SAFETY: `_exit` may be called in a signal handler.
             unsafe { libc::_exit(interrupt::EXIT_CODE.into()) }
         }
     }
-    for signal in [libc::SIGINT, libc::SIGXFSZ] {
+    for signal in [libc::SIGINT, libc::SIGCONT, libc::SIGXFSZ] {
         // SAFETY: the handler only touches atomics and calls `_exit`.
         unsafe { libc::signal(signal, handle as *const () as libc::sighandler_t) };
     }

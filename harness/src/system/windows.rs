@@ -37,10 +37,16 @@ pub(crate) fn peak_rss() -> Option<u64> {
     peak_rss_of(own_process())
 }
 
-/// Waits for `child` to end.
-pub(crate) fn wait(mut child: Child) -> io::Result<Usage> {
+pub(crate) fn largest_child_rss() -> Option<u64> {
+    None
+}
+
+/// Waits for `child` to end, and calls `on_exit` at once.
+pub(crate) fn wait(mut child: Child, on_exit: impl FnOnce()) -> io::Result<Usage> {
+    let status = child.wait()?;
+    on_exit();
     Ok(Usage {
-        status: child.wait()?,
+        status,
         cpu_time: cpu_time_of(child.as_raw_handle()),
         peak_rss: peak_rss_of(child.as_raw_handle()),
     })

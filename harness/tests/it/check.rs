@@ -117,7 +117,7 @@ fn a_budget_too_short_to_decide_warns_or_fails_as_asked() {
     ];
     project.check(&flags[..4], 0, "inconclusive");
     project.check(&flags, 3, "inconclusive");
-    project.check(&["--against", BINARY, "--threshold", "1e9%"], 0, "2 passed");
+    project.check(&["--against", BINARY, "--threshold", "1e9%"], 0, "3 passed");
 }
 
 #[cfg(unix)]
@@ -129,13 +129,13 @@ fn an_outside_program_is_gated_against_its_old_command() {
             benchmark = [{{ problem = "queens", instances = [8], engines = ["mine"] }}]
             [engine.mine]
             command = {new}
-            old_command = ["echo", '{{"answer": 92, "seconds": 1.0}}']
+            old_command = ["echo", '{{"answer": 92, "seconds": 0.0010}}']
             "#
         ))
     };
-    let slower = project(r#"["echo", '{"answer": 92, "seconds": 1.1}']"#);
-    slower.check(&[], 1, "+10.0% (+10.0% to +10.0%), 7 pairs");
-    slower.check(&["--threshold", "11%"], 0, "1 passed");
+    let slower = project(r#"["echo", '{"answer": 92, "seconds": 0.0011}']"#);
+    slower.check(&[], 1, "+10.0% (+10.0% to +10.0%), 8 pairs");
+    slower.check(&["--threshold", "11%"], 0, "2 passed");
     project("['searchbench-no-such-program']").check(&[], 1, "was not found");
 }
 
@@ -158,7 +158,51 @@ fn an_engine_that_only_the_old_build_has_is_listed_as_removed() {
     project.check(
         &["--against", "old", "--threshold", "1e9%"],
         0,
-        "1 passed, 1 removed",
+        "2 passed, 1 removed",
     );
     project.check(&["--against", BINARY], 2, "unknown queens engine `gone`");
+}
+
+#[test]
+fn a_missing_baseline_is_mentioned() {
+    Workspace::new(QUEENS).check(&[], 0, "there is no baseline suite.baseline.json");
+}
+
+/// A suite with two built-in engines and a program, on an instance whose answer, 4, is not stored.
+#[cfg(unix)]
+fn beside_built_in_engines(new: &str, old: &str) -> Workspace {
+    let suite = QUEENS
+        .replace("[8]", "[{ n = 8, place = ['a1'] }]")
+        .replace("\"bitboard\"", "'bitboard', 'mine'");
+    Workspace::new(format!(
+        "{suite}[engine.mine]\ncommand = {new}\nold_command = {old}"
+    ))
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_is_wrong_or_missing_in_both_builds_fails() {
+    let flags = ["--against", BINARY, "--threshold", "1e9%"];
+    let wrong = r#"['echo', '{"answer": 999}']"#;
+    beside_built_in_engines(wrong, wrong).check(&flags, 1, "but bitboard and naive gave 4");
+    beside_built_in_engines("['new/absent']", "['old/absent']").check(
+        &flags,
+        1,
+        "both builds skipped",
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_is_shown_beside_time_and_fails_past_its_threshold() {
+    let holding = |size| {
+        let script =
+            format!(r#"dd if=/dev/zero of=/dev/null bs={size} count=1; echo '{{"answer": 4}}'"#);
+        format!("['sh', '-c', {script:?}]")
+    };
+    let project = beside_built_in_engines(&holding("20M"), &holding("1"));
+    let flags = ["--threshold", "1e9%", "--memory-threshold", "50%"];
+    project.check(&flags[..2], 0, " MB → 2");
+    project.check(&flags, 1, "too much");
+    Workspace::new(QUEENS).check(&flags, 2, "needs an old build");
 }

@@ -34,6 +34,12 @@ fn each_kind_of_misbehaviour_becomes_a_row_that_says_so() {
         ("fails", "echo oh no >&2; exit 3", "crashed", "3: oh no"),
         ("killed", "kill -SEGV $$", "crashed", "SIGSEGV"),
         ("reads", "read line", "crashed", "exit status: 1"),
+        (
+            "overstates",
+            r#"echo '{"answer": 92, "seconds": 2e9}'"#,
+            "crashed",
+            "process lived only",
+        ),
         ("floods", "yes", "crashed", "flooded"),
         (
             "babbles",
@@ -49,6 +55,7 @@ fn each_kind_of_misbehaviour_becomes_a_row_that_says_so() {
         let row = workspace.sample(name);
         assert_eq!(row["status"], status, "{row:?}");
         assert!(row["error"].contains(words), "{row:?}");
+        assert!(row["process_seconds"].parse::<f64>().unwrap() > 0.0);
         assert!(row["error"].len() < 1000 && !row["error"].contains(char::is_control));
     }
 }
@@ -69,7 +76,7 @@ command = ["sh", "{build}/mine", "; touch injected"]
 answer = 'found (\d+)'
 
 [engine.timed]
-command = ["echo", "92 in 1,500 nodes and 0.25 s"]
+command = ["echo", "92 in 1,500 nodes and 0.0025 s"]
 answer = '^(\d+)'
 nodes = '(\S+) nodes'
 seconds = '(\S+) s$'
@@ -89,7 +96,7 @@ command = ["no-such-program"]
     );
     assert_eq!(
         cells("timed", ["timing", "seconds", "nodes"]),
-        ["self", "0.25", "1500"]
+        ["self", "0.0025", "1500"]
     );
     assert_eq!(
         cells("missing", ["status", "seconds", "error"]),
@@ -132,4 +139,67 @@ fn verify_shows_the_smallest_board_that_a_program_gets_wrong() {
     let workspace = Workspace::new(scripts("", &[("one", always_one)]));
     let ended = workspace.run("verify one --suite suite.toml").expect(1);
     assert!(ended.stdout.contains("on 2 with 1 thread"), "{ended:?}");
+}
+
+#[test]
+fn verify_lists_each_kind_of_failure_and_filters_as_run_does() {
+    let script = r#"[ $1 = 0 ] && exit 3; echo '{"answer": 1}'"#;
+    let workspace = Workspace::new(scripts("", &[("one", script)]));
+    let verify = |flags: &str| workspace.run(&format!("verify one --suite suite.toml{flags}"));
+    let said = verify("").expect(1).stdout;
+    for words in [
+        "in 2 ways",
+        "(crashed) on 0",
+        "(wrong) on 2",
+        "likewise on 3, 4",
+    ] {
+        assert!(said.contains(words), "{said}");
+    }
+    assert!(
+        verify(" --filter ^1$")
+            .expect(0)
+            .stdout
+            .contains("1 case passed")
+    );
+    assert!(
+        verify(" --filter zzz")
+            .expect(2)
+            .stderr
+            .contains("such as queens/")
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn memory_is_that_of_all_processes_together_even_if_nobody_waits_for_them() {
+    // Each `dd` fills its buffer, and then blocks on a pipe from which one byte is read.
+    let worker =
+        |name| format!("dd if=/dev/zero bs=30M count=1 | (head -c 1 > {name}; sleep 60) &");
+    let script = format!(
+        "{} {} until [ -s a -a -s b ]; do sleep 0.01; done; sleep 0.2; {ANSWER}",
+        worker("a"),
+        worker("b")
+    );
+    let workspace = Workspace::new(scripts("rounds = 1", &[("ranks", &script)]));
+    workspace.run(RUN).expect(0);
+    let memory: u64 = workspace.sample("ranks")["peak_rss_bytes"].parse().unwrap();
+    assert!((60_000_000..75_000_000).contains(&memory), "{memory}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_parallel_program_gets_a_ceiling_and_a_warning_if_it_leaves_its_cpus() {
+    if std::thread::available_parallelism().unwrap().get() < 2 {
+        return;
+    }
+    let leaves = format!("taskset -pc 0-1023 $$; {ANSWER}");
+    let suite = scripts(
+        "rounds = 1\nthreads = [1, 2]",
+        &[("stays", ANSWER), ("leaves", &leaves)],
+    );
+    let workspace = Workspace::new(suite + "parallel = true");
+    let said = workspace.run(RUN).expect(0).stdout;
+    assert!(said.contains("leaves on 1 thread moved to CPU"), "{said}");
+    assert_eq!(workspace.sample("stays")["stray_cpus"], "");
+    assert_eq!(workspace.rows("ceiling.csv").len(), 1);
 }

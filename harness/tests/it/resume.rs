@@ -25,7 +25,8 @@ fn eventually(condition: impl Fn() -> bool) {
 }
 
 fn run_until_stalled(workspace: &Workspace) -> Child {
-    let run = workspace.command(RUN).stderr(Stdio::piped()).spawn();
+    let mut command = workspace.command(RUN);
+    let run = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn();
     eventually(|| workspace.path("stalled").exists());
     run.unwrap()
 }
@@ -105,4 +106,79 @@ fn resuming_refuses_another_suite_or_build() {
     edit("out/run.json", "rustc ", "rustc 0");
     assert!(resume(&workspace).expect(2).stderr.contains("build has"));
     assert_eq!(rounds(&workspace), "1");
+}
+
+#[test]
+fn resuming_refuses_an_edited_script_wherever_the_command_names_it_but_not_a_log() {
+    let workspace = Workspace::new(scripts(
+        "rounds = 2",
+        &[("mine", "echo >> log; sh -e mine.sh")],
+    ));
+    fs::write(workspace.path("log"), "").unwrap();
+    fs::write(workspace.path("mine.sh"), ANSWER).unwrap();
+    workspace.run(RUN).expect(0);
+    resume(&workspace).expect(0);
+    fs::write(workspace.path("mine.sh"), format!("{ANSWER} # faster")).unwrap();
+    assert!(
+        resume(&workspace)
+            .expect(2)
+            .stderr
+            .contains("mine.sh, which mine runs, has changed")
+    );
+}
+
+#[test]
+fn a_sample_that_the_temporary_folder_spoilt_is_taken_again() {
+    let script = format!("cat {{file}}; {ANSWER}");
+    let workspace = Workspace::new(scripts("rounds = 2", &[("mine", &script)]));
+    let broken = workspace
+        .command(RUN)
+        .env("TMPDIR", workspace.path("absent"))
+        .output();
+    assert!(
+        Ended::from(broken.unwrap())
+            .expect(1)
+            .stderr
+            .contains("--resume")
+    );
+    resume(&workspace).expect(0);
+    assert_eq!(rounds(&workspace), "12");
+}
+
+#[test]
+fn a_sample_during_which_the_harness_was_suspended_is_taken_again() {
+    let workspace = Workspace::new(stalling_suite());
+    let run = run_until_stalled(&workspace);
+    let suspend = format!("kill -STOP {0}; kill -CONT {0}", run.id());
+    Command::new("sh").args(["-c", &suspend]).status().unwrap();
+    Ended::from(run.wait_with_output().unwrap()).expect(0);
+    assert_eq!(rounds(&workspace), "12345");
+}
+
+#[test]
+fn samples_with_the_columns_of_the_first_release_gain_the_new_ones() {
+    let workspace = Workspace::new(scripts("rounds = 3", &[("mine", ANSWER)]));
+    workspace.run(RUN).expect(0);
+    let samples = fs::read_to_string(workspace.path("out/samples.csv")).unwrap();
+    let shorten = |line: &str| Vec::from_iter(line.split(',').take(20)).join(",") + "\n";
+    let old: String = samples.lines().take(3).map(shorten).collect();
+    fs::write(workspace.path("out/samples.csv"), old).unwrap();
+    resume(&workspace).expect(0);
+    let rows = workspace.rows("samples.csv");
+    let is_blank = Vec::from_iter(rows.iter().map(|row| row["process_seconds"].is_empty()));
+    assert_eq!(is_blank, [true, true, false]);
+}
+
+#[test]
+fn a_larger_budget_goes_on_toward_the_precision() {
+    let steady = r#"echo '{"answer": 92, "seconds": 0.001}'"#;
+    let settings = "rounds = 2\nprecision = '5%'\nbudget = '1ns'";
+    let workspace = Workspace::new(scripts(settings, &[("mine", steady)]));
+    assert!(workspace.run(RUN).expect(0).stdout.contains("fell short"));
+    assert_eq!(rounds(&workspace), "12");
+    workspace
+        .run(&format!("{RUN} --resume --budget 1h"))
+        .expect(0);
+    assert_eq!(rounds(&workspace), "1234567");
+    assert_eq!(workspace.rows("summary.csv")[0]["precision_met"], "true");
 }

@@ -36,7 +36,14 @@ fn a_run_records_every_figure_of_every_case() {
         ];
         let cells = cells.map(|column| row[column].as_str());
         assert_eq!(cells, ["'=1+1", "ok", "92", "2057", "self", "known"]);
-        for column in ["iterations", "seconds", "peak_rss_bytes", "peak_heap_bytes"] {
+        assert!(row["own_memory_bytes"].parse::<u64>().unwrap() < 500_000);
+        for column in [
+            "process_seconds",
+            "iterations",
+            "seconds",
+            "peak_rss_bytes",
+            "peak_heap_bytes",
+        ] {
             assert!(row[column].parse::<f64>().unwrap() > 0.0, "{column}");
             assert!(!row[column].contains('e'), "{column}");
         }
@@ -122,6 +129,7 @@ fn bad_flags_get_one_line_that_says_what_would_work() {
         ("run quik", "did you mean `quick`"),
         ("run missing.toml", "cannot read the suite missing.toml"),
         ("run suite.toml --threads 0", "from 1 to 1024"),
+        ("run suite.toml --precision 5", "such as \"5%\""),
         ("run suite.toml --rounds 0", "use 1 to"),
         ("run suite.toml --filter zzz", "no case matches `zzz`"),
         ("run suite.toml --relative-to bitbord", "`bitboard`?"),

@@ -17,6 +17,7 @@ const POSITIONS: &[(&str, &str)] = &[
     ("no-wrap-round", "-OOOOOOO X------O O------X -------- -------- -------- -------- -------- X"),
     ("eight-directions", "XOOXOOX- OOOOOO-O OXOOOXOO XOO-OOOX OXOOOXOO -OXOXOXO XOOOOXO- O-OXOOOX X"),
     ("late-pass", "OOOOOO-- -OOXXOOO OXOOXXXX OO-OOXXX OOOOOXXX -OXOXXXX -OOXXXXO -OOOOOXO O"),
+    ("one-winning-move", "XXXXXX-- OOXOX--- OOOOOOOX OOOOXOOX OXOOOXOX OXXXOOXX OXXOOO-X OOOOOO-- X"),
     ("ending-6x6", "-XOOO- OXXOX- OXOXXX OOXOXO -OOXX- -XOOO- O"),
     ("start-4x4", "---- -OX- -XO- ---- X"),
     ("start-6x6", "------ ------ --OX-- --XO-- ------ ------ X"),

@@ -7,7 +7,7 @@ use super::line::{replay, score_from};
 use super::roots::at_depths;
 use super::{Eval, awkward, position_placeholders};
 use crate::othello::{Move, Position};
-use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
+use crate::{Answer, BadInstance, Case, Files, Problem, Referee, Spec};
 
 /// The final score, for the side that moves first, of a game in which both sides search to the same
 /// depth and play the first best move from a1 on.
@@ -86,6 +86,29 @@ impl Problem for Game {
         }
     }
 
+    /// The rules of self-play leave one game, so another with the same score has a wrong move in it.
+    fn cross_check(
+        instance: &GameInstance,
+        answer: Answer,
+        game: &Transcript,
+        referee: &Referee<'_, Self>,
+    ) -> Result<(), String> {
+        let Some(right) = referee(instance).filter(|right| right.answer == answer) else {
+            return Ok(());
+        };
+        let mut moves = (1..).zip(game.moves.iter().zip(&right.witness.moves));
+        match moves.find(|(_, (played, best))| played != best) {
+            Some((turn, (played, best))) => Err(format!(
+                "move {turn} is {played}, and the first best move is {best}"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn referee(_: &GameInstance) -> Option<&'static str> {
+        Some("iterative")
+    }
+
     fn awkward_cases() -> Vec<Case<GameInstance>> {
         let case = |(label, position, depth)| {
             Case::new(label, GameInstance::new(position, depth, Eval::Classic))
@@ -98,5 +121,25 @@ impl Problem for Game {
         values.push(("depth", instance.depth.to_string()));
         values.push(("eval", instance.eval.to_string()));
         values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Outcome;
+
+    #[test]
+    fn another_game_with_the_same_score_is_refused_at_its_first_wrong_move() {
+        let start = Position::start(8).unwrap();
+        let (instance, moves) = (
+            GameInstance::new(start, 1, Eval::Discs),
+            start.legal_moves(),
+        );
+        let referee = |_: &GameInstance| Some(Outcome::new(2, 1, Transcript::new(vec![moves[0]])));
+        let check =
+            |played| Game::cross_check(&instance, 2, &Transcript::new(vec![played]), &referee);
+        assert_eq!(check(moves[0]), Ok(()));
+        assert!(check(moves[1]).unwrap_err().starts_with("move 1 is"));
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Answer;
 use crate::othello::{Move, Position};
 
 /// A best move, and the play that is expected to follow.
@@ -35,6 +36,27 @@ impl Line {
             return Err("the variation does not begin with the best move".to_owned());
         }
         replay(start, &self.pv).map_err(|why| format!("in the variation, {why}"))
+    }
+
+    /// Fails if the best move is not worth `answer`. `value` gives that of the position after a move,
+    /// for the side that is then to move, or that of `start` itself when it is given no move.
+    pub(super) fn check_worth(
+        &self,
+        start: &Position,
+        answer: Answer,
+        value: impl Fn(Position, Option<Move>) -> Option<Answer>,
+    ) -> Result<(), String> {
+        let worth = |best| Some((best, -value(start.play(best).ok()?, Some(best))?));
+        match self.best.and_then(worth) {
+            // Where the referee disputes the answer itself, either may be wrong, and the other
+            // engines decide.
+            Some((best, worth))
+                if worth != answer && value(*start, None).is_none_or(|it| it == answer) =>
+            {
+                Err(format!("the move {best} is worth {worth}"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Fails if there is no move although the game goes on.

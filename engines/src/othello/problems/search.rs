@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::roots::at_depths;
 use super::{Eval, Line, awkward, position_placeholders};
 use crate::othello::{Move, Position};
-use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
+use crate::{Answer, BadInstance, Case, Files, Problem, Referee, Spec};
 
 /// The minimax value of a position at a depth, for the side to move. A pass costs no depth, and a
 /// finished game is worth 1000 times its final score.
@@ -80,6 +80,34 @@ impl Problem for Search {
             return Ok(());
         }
         line.require_move(&instance.position)
+    }
+
+    fn cross_check(
+        instance: &SearchInstance,
+        answer: Answer,
+        line: &Line,
+        referee: &Referee<'_, Self>,
+    ) -> Result<(), String> {
+        // A search that the clock stopped gives the value of the last depth that it finished.
+        let depth = instance.time.map_or(instance.depth, |_| line.depth);
+        if depth == 0 {
+            return Ok(());
+        }
+        line.check_worth(&instance.position, answer, |position, played| {
+            let placed = u32::from(played.is_some_and(|played| played != Move::Pass));
+            Some(
+                referee(&SearchInstance::new(
+                    position,
+                    depth - placed,
+                    instance.eval,
+                ))?
+                .answer,
+            )
+        })
+    }
+
+    fn referee(_: &SearchInstance) -> Option<&'static str> {
+        Some("iterative")
     }
 
     fn awkward_cases() -> Vec<Case<SearchInstance>> {

@@ -7,7 +7,7 @@ use super::line::score_from;
 use super::roots::roots;
 use super::{Goal, Line, awkward, position_placeholders};
 use crate::othello::Position;
-use crate::{Answer, BadInstance, Case, Files, Problem, Spec};
+use crate::{Answer, BadInstance, Case, Files, Problem, Referee, Spec};
 
 /// The final score for the side to move when both sides play perfectly.
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +77,21 @@ impl Problem for Solve {
             return Err(format!("the variation ends in {reached}, not {answer}"));
         }
         Ok(())
+    }
+
+    fn cross_check(
+        instance: &SolveInstance,
+        answer: Answer,
+        line: &Line,
+        referee: &Referee<'_, Self>,
+    ) -> Result<(), String> {
+        line.check_worth(&instance.position, answer, |position, _| {
+            Some(referee(&SolveInstance::new(position, instance.goal))?.answer)
+        })
+    }
+
+    fn referee(instance: &SolveInstance) -> Option<&'static str> {
+        Self::default_engine(instance)
     }
 
     fn awkward_cases() -> Vec<Case<SolveInstance>> {

@@ -183,44 +183,51 @@ pub(super) fn memory(subject: &Subject) -> Option<Chart> {
         .cases
         .iter()
         .find(|case| case.peak_rss_bytes.is_some())?;
+    let limits = target(subject, |limit| match *limit {
+        Limit::MaxBytes(bytes) => Some(bytes as f64),
+        _ => None,
+    });
+    // Older results have only the whole process's figure.
+    let has_own = benchmark
+        .cases
+        .iter()
+        .any(|it| it.own_memory_bytes.is_some());
     let figure = |entrant| {
         let peak = |bytes: fn(&CaseSummary) -> Option<u64>| {
-            benchmark
-                .cases_on(&focus.instances, entrant)
-                .filter_map(bytes)
-                .max()
+            let cases = benchmark.cases_on(&focus.instances, entrant);
+            cases.filter_map(bytes).max().map(|bytes| bytes as f64)
         };
-        let heap = peak(|case| case.peak_heap_bytes)
-            .map(|bytes| format!("heap {}", Unit::Bytes.show(bytes as f64)));
-        let remarks: Vec<String> = heap
-            .into_iter()
-            .chain(benchmark.shortfall(entrant, &focus.instances))
-            .collect();
-        (
-            entrant,
-            peak(|case| case.peak_rss_bytes).map(|bytes| Estimate::bare(bytes as f64)),
-            remarks.join(", "),
-        )
+        let whole = peak(|case| case.peak_rss_bytes);
+        let (figure, (name, aside)) = match has_own {
+            true => (peak(|case| case.own_memory_bytes), ("whole process", whole)),
+            false => (whole, ("heap", peak(|case| case.peak_heap_bytes))),
+        };
+        let aside = aside.map(|bytes| format!("{name} {}", Unit::Bytes.show(bytes)));
+        let shortfall = benchmark.shortfall(entrant, &focus.instances);
+        let remarks: Vec<String> = aside.into_iter().chain(shortfall).collect();
+        (entrant, figure.map(Estimate::bare), remarks.join(", "))
     };
-    let limits = target(subject, |limit| {
-        if let Limit::MaxBytes(bytes) = *limit {
-            Some(bytes as f64)
-        } else {
-            None
-        }
-    });
+    let (title, mut remark) = match has_own {
+        true => (
+            "Peak memory that the engine adds",
+            "The harness's own is left out".to_owned(),
+        ),
+        false => (
+            "Peak resident memory",
+            "The whole process counts".to_owned(),
+        ),
+    };
+    // A target limits the whole process, so it has no place on an axis of the engine's part.
+    if let Some(&limit) = limits.first().filter(|_| has_own) {
+        remark += &format!(
+            "; the target for the whole process is {}",
+            Unit::Bytes.tick(limit)
+        );
+    }
+    let limits = if has_own { Vec::new() } else { limits };
     let figures = subject.entrants().into_iter().map(figure).collect();
-    let body = Body::Rows(vec![panel(
-        subject,
-        "Peak resident memory",
-        Unit::Bytes,
-        figures,
-        &limits,
-    )]);
-    let subtitle = format!(
-        "{}. The whole process counts. Less is better.",
-        subject.scope()
-    );
+    let body = Body::Rows(vec![panel(subject, title, Unit::Bytes, figures, &limits)]);
+    let subtitle = format!("{}. {remark}. Less is better.", subject.scope());
     let chart = subject.chart(
         "memory",
         "peak memory",

@@ -51,6 +51,18 @@ pub(super) fn read_baseline(args: &Args) -> Result<Option<Baseline>> {
     }
 }
 
+/// What to say when there is none.
+pub(super) fn missing_baseline(args: &Args) -> String {
+    let cause = match baseline_path(args) {
+        Some(path) => format!(
+            "there is no baseline {}; --update-baseline writes one",
+            path.display()
+        ),
+        None => format!("`{}` has no baseline; --baseline names one", args.suite),
+    };
+    format!("node counts were not checked, as {cause}")
+}
+
 fn parse_file(path: &Path) -> Result<Baseline> {
     let limit = MAX_BASELINE_MB * 1_000_000;
     let mut bytes = Vec::new();

@@ -1,19 +1,24 @@
 //! Decides which gates a check has, and measures what they need.
 
+use std::collections::HashSet;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use searchbench_engines::cpu;
 
 use super::{Args, OnInconclusive, files};
 use crate::cli::progress;
-use crate::gate::{self, Baseline, Comparison, Finding, Gate, OldBinary, Verdict, Verdicts};
+use crate::gate::{
+    self, Baseline, Comparison, Gate, Judgement, OldBinary, Thresholds, Verdict, Verdicts,
+};
 use crate::measure::{self, Processes};
-use crate::record::RunInfo;
+use crate::record::{RunInfo, Sample};
 use crate::registry::Registry;
 use crate::suite::{self, Overrides, Suite, SuiteCase};
 use crate::summary::Summary;
-use crate::system::interrupt;
+use crate::system::{self, interrupt};
 use crate::units::counted;
+use crate::{report, wording};
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Verdicts> {
     let old = args.against.as_deref().map(OldBinary::open).transpose()?;
@@ -30,7 +35,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Verdicts> {
     let mut check = Check {
         args,
         suite: &suite,
-        findings: Vec::new(),
+        judgements: Vec::new(),
         notes: suite.remarks.clone(),
     };
     // Ctrl-C waits until the scratch folders of outside programs are removed.
@@ -40,10 +45,24 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Verdicts> {
     })?
 }
 
+fn not_compared(case: &SuiteCase) -> Judgement {
+    let why = match case.program {
+        Some(_) => "not compared: it has no `old_command`",
+        None => "not compared: there is no --against",
+    };
+    Judgement::new(
+        Gate::Against,
+        case.to_string(),
+        why,
+        "none",
+        Verdict::Skipped,
+    )
+}
+
 struct Check<'a> {
     args: &'a Args,
     suite: &'a Suite,
-    findings: Vec<Finding>,
+    judgements: Vec<Judgement>,
     notes: Vec<String>,
 }
 
@@ -62,23 +81,41 @@ impl Check<'_> {
         let paired: Vec<SuiteCase> = cases.iter().filter(has_old_side).copied().collect();
         let compares = old.is_some() || !paired.is_empty();
         let has_limits = baseline.is_some() || !self.suite.info.targets.is_empty();
-        if !has_limits && !compares {
+        ensure!(
+            compares || self.args.memory_threshold.is_none(),
+            "--memory-threshold needs an old build; add --against, or an `old_command`"
+        );
+        let reserved = system::reserve_cpus(self.suite.most_threads(), &[]);
+        self.notes.extend(wording::shared_cpus(&reserved.shared));
+        if baseline.is_none() {
+            self.note(files::missing_baseline(self.args));
+        }
+        let is_only_gate = !has_limits && !compares;
+        if is_only_gate {
             self.note(
                 "only the answers were checked; add a [[target]], --update-baseline or --against",
             );
         }
-        // Pairs check their own answers, so if every case is in one, rounds would add nothing.
-        if has_limits || paired.len() < cases.len() {
-            self.judge_rounds(&executor, baseline)?;
+        // If every case is in a pair, the pairs give the answers, and rounds would add nothing.
+        let needs_rounds = has_limits || paired.len() < cases.len();
+        if needs_rounds {
+            self.judge_rounds(&executor, baseline, is_only_gate)?;
         }
         if compares {
-            self.compare(&executor.brief(), &paired)?;
+            let mut samples = self.compare(&executor.brief(), &paired)?;
+            if !needs_rounds {
+                measure::judge_all(&self.suite.info, &mut samples);
+                self.judge_answers(&samples, false);
+            }
+            self.withdraw_passes_of_failed_cases();
+            let unpaired = cases.iter().filter(|case| !has_old_side(case));
+            self.judgements.extend(unpaired.map(not_compared));
         }
         match old
             .filter(|_| self.args.selection.is_whole())
             .map(|old| old.removed_cases(&self.args.suite, &cases))
         {
-            Some(Ok(removed)) => self.findings.extend(removed),
+            Some(Ok(removed)) => self.judgements.extend(removed),
             Some(Err(_)) => {
                 self.note("the old build cannot read this suite, so removed cases are not listed")
             }
@@ -87,25 +124,54 @@ impl Check<'_> {
         Ok(())
     }
 
-    fn judge_rounds(&mut self, executor: &Processes, baseline: Option<Baseline>) -> Result<()> {
+    fn judge_rounds(
+        &mut self,
+        executor: &Processes,
+        baseline: Option<Baseline>,
+        is_only_gate: bool,
+    ) -> Result<()> {
         let spinner = progress::bar(0).with_message("measuring");
         spinner.enable_steady_tick(progress::REDRAW);
         let samples = measure::collect(self.suite, executor)?;
-        let run = RunInfo {
-            suite: self.suite.info.clone(),
-            ..RunInfo::default()
-        };
-        let summary = Summary::of(&run, &samples);
-        self.findings.extend(gate::judge_answers(&summary));
-        self.findings.extend(gate::judge_targets(&summary));
+        let summary = self.judge_answers(&samples, is_only_gate);
+        self.judgements.extend(gate::judge_targets(&summary));
         if let Some(mut baseline) = baseline {
             if self.args.update_baseline {
                 self.update(&mut baseline, &summary)?;
             }
-            self.findings
+            self.judgements
                 .extend(baseline.judge(&summary, self.args.selection.is_whole()));
         }
         Ok(())
+    }
+
+    fn judge_answers(&mut self, samples: &[Sample], is_only_gate: bool) -> Summary {
+        let mut run = RunInfo::default();
+        (run.suite, run.machine.instruction_set) =
+            (self.suite.info.clone(), cpu::instruction_set().into());
+        // A check takes a fixed number of rounds, whatever the suite asks of a run.
+        run.suite.precision = None;
+        let summary = Summary::of(&run, samples);
+        self.judgements
+            .extend(gate::judge_answers(&summary, is_only_gate));
+        self.notes.extend(report::about_programs(&summary));
+        summary
+    }
+
+    /// A case that is as fast as before has not passed if its answer is wrong.
+    fn withdraw_passes_of_failed_cases(&mut self) {
+        let failed = (self.judgements.iter())
+            .filter(|it| (it.gate, it.verdict) == (Gate::Answers, Verdict::Fail));
+        let failed: HashSet<String> = failed.map(|it| it.subject.clone()).collect();
+        for timed in self
+            .judgements
+            .iter_mut()
+            .filter(|it| it.gate == Gate::Against)
+        {
+            if timed.verdict != Verdict::Fail && failed.contains(&timed.subject) {
+                (timed.verdict, timed.figure) = (Verdict::Fail, "its answer failed".to_owned());
+            }
+        }
     }
 
     fn update(&mut self, baseline: &mut Baseline, summary: &Summary) -> Result<()> {
@@ -125,24 +191,28 @@ impl Check<'_> {
         Ok(())
     }
 
-    fn compare(&mut self, executor: &Processes, cases: &[SuiteCase]) -> Result<()> {
+    /// Returns the new build's samples.
+    fn compare(&mut self, executor: &Processes, cases: &[SuiteCase]) -> Result<Vec<Sample>> {
         let comparison = Comparison {
             old: &executor.old(self.args.against.as_deref()),
             new: executor,
-            threshold: self.args.threshold,
+            thresholds: Thresholds {
+                time: self.args.threshold,
+                memory: self.args.memory_threshold,
+            },
         };
         let spinner = progress::bar(0).with_message("timing pairs");
         // The budget starts after the first pairs, which may have had to build their programs.
         let mut start = None;
-        let findings = comparison.run(cases, &mut rand::rng(), |undecided| {
+        let (judgements, samples) = comparison.run(cases, &mut rand::rng(), |undecided| {
             spinner.set_message(format!(
                 "timing pairs: {undecided} of {} undecided",
                 cases.len()
             ));
             start.get_or_insert_with(Instant::now).elapsed() < self.args.budget
         })?;
-        self.findings.extend(findings);
-        Ok(())
+        self.judgements.extend(judgements);
+        Ok(samples)
     }
 
     fn conclude(mut self) -> Verdicts {
@@ -158,22 +228,22 @@ impl Check<'_> {
             if cfg!(debug_assertions) {
                 self.note("this is a debug build; build with --release to meet targets on time and memory");
             }
-            if searchbench_engines::cpu::instruction_set() == "portable" {
+            if cpu::instruction_set() == "portable" {
                 self.note("this CPU has no AVX2, so the vector engines ran their portable twins");
             }
         }
         Verdicts {
             suite: self.suite.info.name.clone(),
-            findings: self.findings,
+            judgements: self.judgements,
             notes: self.notes,
             inconclusive_fails: self.args.on_inconclusive == OnInconclusive::Fail,
         }
     }
 
     fn has(&self, gate: Gate, verdict: Verdict) -> bool {
-        self.findings
+        self.judgements
             .iter()
-            .any(|finding| (finding.gate, finding.verdict) == (gate, verdict))
+            .any(|judgement| (judgement.gate, judgement.verdict) == (gate, verdict))
     }
 
     fn note(&mut self, note: impl Into<String>) {

@@ -52,12 +52,17 @@ pub(super) struct Args {
     against: Option<PathBuf>,
 
     /// How much more time than the old build a case may take
-    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = parse_share)]
+    #[arg(long, value_name = "PERCENT", default_value = "5%", value_parser = suite::parse_share)]
     #[arg(allow_hyphen_values = true)]
     threshold: f64,
 
+    /// How much more memory than the old build a case may take [default: shown, and not judged]
+    #[arg(long, value_name = "PERCENT", value_parser = suite::parse_share)]
+    #[arg(allow_hyphen_values = true)]
+    memory_threshold: Option<f64>,
+
     /// How long to go on timing the cases that are still undecided
-    #[arg(long, value_name = "TIME", default_value = "60s", value_parser = suite::parse_time)]
+    #[arg(long, value_name = "TIME", default_value = "2m", value_parser = suite::parse_time)]
     budget: Duration,
 
     /// What to do about a case that is undecided when the budget ends
@@ -90,14 +95,4 @@ fn exit(verdicts: &Verdicts) -> Exit {
         Verdict::Inconclusive if verdicts.inconclusive_fails => Exit::Inconclusive,
         _ => Exit::Success,
     }
-}
-
-/// Reads `5%` as 0.05. A bare number could mean either, so the sign is needed.
-fn parse_share(text: &str) -> Result<f64, &'static str> {
-    let percent = text
-        .trim()
-        .strip_suffix('%')
-        .and_then(|number| number.trim().parse().ok());
-    let percent = percent.filter(|percent: &f64| percent.is_finite() && *percent >= 0.0);
-    Ok(percent.ok_or("give a percentage of 0 or more with its sign, such as 5%")? / 100.0)
 }

@@ -1,6 +1,7 @@
 //! `searchbench run`.
 
 mod place;
+mod sampling;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,16 +11,16 @@ use serde_json::json;
 
 use super::exit::Exit;
 use super::output::{self, note, outln};
-use super::progress;
 use super::report::FormatArgs;
 use super::selection::SelectionArgs;
-use crate::measure::{self, Processes, Session};
+use crate::measure;
 use crate::record::{Folder, Rows, Sample, Status};
 use crate::registry::Registry;
 use crate::report;
-use crate::suite::{self, Overrides, Suite, SuiteCase};
+use crate::suite::{self, Overrides, Suite};
 use crate::system::interrupt;
 use crate::units::counted;
+use sampling::{sample_count, take_samples};
 
 /// Measure a suite, check every answer, and write CSV, charts and a report
 #[derive(clap::Args)]
@@ -42,6 +43,14 @@ pub(super) struct Args {
     /// The time limit for one sample, such as 30s
     #[arg(long, value_name = "TIME", value_parser = suite::parse_time)]
     timeout: Option<Duration>,
+
+    /// Add rounds until the ratios are known to within this, such as 5%
+    #[arg(long, value_name = "PERCENT", value_parser = suite::parse_precision)]
+    precision: Option<f64>,
+
+    /// With a precision, add no rounds once the run has taken this long [default: 10m]
+    #[arg(long, value_name = "TIME", value_parser = suite::parse_time)]
+    budget: Option<Duration>,
 
     /// Seeds the order of the samples
     #[arg(long)]
@@ -99,7 +108,7 @@ struct OneOff {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
-    let suite = load(args, registry)?;
+    let mut suite = load(args, registry)?;
     for remark in &suite.remarks {
         note!("note: {remark}");
     }
@@ -117,6 +126,11 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
         true => Folder::resume(&path, &info)?,
         false => (Folder::create(&path, &info)?, Rows::default()),
     };
+    // A resumed run keeps its precision, unless it is given another.
+    suite.info.precision = folder.run().suite.precision;
+    if args.budget.is_some() && suite.info.precision.is_none() {
+        note!("note: --budget limits the rounds that a --precision adds, and none is set");
+    }
     let measured = interrupt::deferred(|| take_samples(&suite, registry, &mut folder, earlier));
     let samples = (measured.map_err(Into::into).and_then(|samples| samples))
         .map_err(|error| with_way_to_resume(error, &info.command, &path))?;
@@ -130,6 +144,8 @@ fn load(args: &Args, registry: &Registry) -> Result<Suite> {
     let overrides = Overrides {
         skip_unknown_engines: args.skip_unknown_engines,
         timeout: args.timeout,
+        precision: args.precision,
+        budget: args.budget,
         seed: args.seed,
         relative_to: args.relative_to.clone(),
         trace: args.trace,
@@ -167,30 +183,6 @@ fn list_cases(suite: &Suite, as_json: bool) -> Result<Exit> {
     Ok(Exit::Success)
 }
 
-fn sample_count(cases: &[SuiteCase]) -> u64 {
-    cases.iter().map(|case| u64::from(case.rounds())).sum()
-}
-
-fn take_samples(
-    suite: &Suite,
-    registry: &Registry,
-    folder: &mut Folder,
-    earlier: Rows,
-) -> Result<Vec<Sample>> {
-    let executor = Processes::new(registry);
-    let bar = progress::bar(sample_count(&suite.cases()));
-    let samples = Session::new(suite, &executor, folder, earlier).run(&mut |case, round| {
-        bar.set_message(format!("round {round}: {case}"));
-        bar.inc(1);
-    })?;
-    drop(bar);
-    let trace = measure::trace(suite, &executor, &mut |cause| note!("warning: {cause}"))?;
-    if !trace.is_empty() {
-        folder.write_trace(&trace)?;
-    }
-    Ok(samples)
-}
-
 fn with_way_to_resume(error: anyhow::Error, command: &str, folder: &Path) -> anyhow::Error {
     let folder = place::quote(&folder.to_string_lossy());
     anyhow!(
@@ -208,6 +200,11 @@ fn verdict(samples: &[Sample]) -> Exit {
     let failures = Vec::from_iter(failures).join(", ");
     if !failures.is_empty() {
         note!("error: samples failed ({failures}); the `error` column of samples.csv says why");
+        if samples.iter().any(Sample::failed_through_surroundings) {
+            note!(
+                "note: not every failure was an engine's; mend the cause, and --resume takes those samples again"
+            );
+        }
     } else if count(Status::Ok) == 0 {
         note!("error: every case was skipped, so nothing was measured");
     } else {

@@ -7,6 +7,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Verdict::{Added, Fail, Inconclusive, Pass, Removed};
 use super::*;
+use crate::record::Timing;
 use crate::registry::Registry;
 use crate::suite::{self, Overrides};
 
@@ -21,6 +22,7 @@ impl<F: Fn(&SuiteCase) -> Sample> Executor for Fake<F> {
 fn took(seconds: f64) -> Sample {
     Sample {
         seconds: Some(seconds),
+        own_memory_bytes: Some(100_000),
         ..Sample::default()
     }
 }
@@ -37,23 +39,30 @@ fn compare(
     sizes: &str,
     old: impl Fn(&SuiteCase) -> Sample,
     new: impl Fn(&SuiteCase) -> Sample,
-) -> Vec<Finding> {
+) -> Vec<Judgement> {
     let (registry, overrides) = (Registry::builtin(), Overrides::default());
     let suite = suite::one_off("queens", sizes, Some("naive"), &registry, &overrides).unwrap();
     let comparison = Comparison {
         old: &Fake(old),
         new: &Fake(new),
-        threshold: 0.05,
+        thresholds: Thresholds {
+            time: 0.05,
+            memory: Some(0.2),
+        },
     };
     let mut budget = 0..100;
     let mut random = ChaCha8Rng::seed_from_u64(1);
     comparison
         .run(&suite.cases(), &mut random, |_| budget.next().is_some())
         .unwrap()
+        .0
 }
 
-fn verdicts(findings: &[Finding]) -> Vec<Verdict> {
-    findings.iter().map(|finding| finding.verdict).collect()
+fn verdicts(judgements: &[Judgement]) -> Vec<Verdict> {
+    judgements
+        .iter()
+        .map(|judgement| judgement.verdict)
+        .collect()
 }
 
 #[test]
@@ -64,11 +73,14 @@ fn clear_cases_stop_early_and_leave_the_budget_to_the_unclear_one() {
         "5" => took(1.06),
         _ => took(if flip.replace(!flip.get()) { 0.8 } else { 1.3 }),
     };
-    let findings = compare("4,5,6", |_| took(1.0), new);
-    assert_eq!(verdicts(&findings), [Pass, Fail, Inconclusive]);
-    assert_eq!(findings[0].figure, "+4.0% (up to +4.0%), 7 pairs");
-    assert_eq!(findings[1].figure, "+6.0% (+6.0% to +6.0%), 9 pairs");
-    assert!(findings[2].figure.ends_with(", 87 pairs"), "{findings:?}");
+    let judgements = compare("4,5,6", |_| took(1.0), new);
+    assert_eq!(verdicts(&judgements), [Pass, Fail, Inconclusive]);
+    assert_eq!(judgements[0].figure, "+4.0% (+4.0% to +4.0%), 13 pairs");
+    assert_eq!(judgements[1].figure, "+6.0% (+6.0% to +6.0%), 10 pairs");
+    assert!(
+        judgements[2].figure.ends_with(", 80 pairs"),
+        "{judgements:?}"
+    );
 }
 
 #[test]
@@ -78,8 +90,8 @@ fn a_machine_that_slows_down_steadily_raises_no_alarm() {
         order.borrow_mut().push(side);
         took(1.1_f64.powi(order.borrow().len() as i32))
     };
-    let findings = compare("8", |_| drifting('o'), |_| drifting('n'));
-    assert_eq!(verdicts(&findings), [Inconclusive]);
+    let judgements = compare("8", |_| drifting('o'), |_| drifting('n'));
+    assert_eq!(verdicts(&judgements), [Inconclusive]);
     let order = order.into_inner();
     let old_first = order
         .as_bytes()
@@ -99,10 +111,10 @@ fn a_case_that_one_side_cannot_time_gets_its_own_verdict() {
         (took(1.0), ended(Status::Timeout), Fail),
         (ended(Status::Skipped), ended(Status::Crashed), Fail),
     ] {
-        let findings = compare("8", |_| old.clone(), |_| new.clone());
-        assert_eq!(findings[0].verdict, verdict, "{old:?} {new:?}");
+        let judgements = compare("8", |_| old.clone(), |_| new.clone());
+        assert_eq!(judgements[0].verdict, verdict, "{old:?} {new:?}");
         assert!(
-            findings.last().unwrap().verdict >= Inconclusive,
+            judgements.last().unwrap().verdict >= Inconclusive,
             "nothing was compared"
         );
     }
@@ -114,10 +126,72 @@ fn a_faster_build_with_a_wrong_answer_fails() {
         answer: Some(91),
         ..took(0.5)
     };
-    let findings = compare("8", |_| took(1.0), wrong);
-    assert_eq!(verdicts(&findings), [Fail]);
+    let judgements = compare("8", |_| took(1.0), wrong);
+    assert_eq!(verdicts(&judgements), [Fail]);
     assert_eq!(
-        findings[0].figure,
+        judgements[0].figure,
         "wrong: answered 91, but the known answer is 92"
+    );
+}
+
+#[test]
+fn a_build_that_is_slow_in_two_runs_of_five_fails() {
+    let runs = Cell::new(0);
+    let new = |_: &SuiteCase| {
+        took(if runs.replace(runs.get() + 1) % 5 < 3 {
+            1.0
+        } else {
+            100.0
+        })
+    };
+    let judgement = &compare("8", |_| took(1.0), new)[0];
+    assert_eq!(judgement.verdict, Fail);
+    assert!(
+        judgement.figure.ends_with("slow tail: 12 over 16×"),
+        "{judgement:?}"
+    );
+}
+
+#[test]
+fn memory_fails_past_its_threshold_but_not_within_the_noise() {
+    let holding = |bytes| Sample {
+        own_memory_bytes: Some(bytes),
+        ..took(1.0)
+    };
+    for (old, new, verdict, figure) in [
+        (
+            10_000_000,
+            13_000_000,
+            Fail,
+            "10.0 MB → 13.0 MB (+30.0%), too much",
+        ),
+        (10_000_000, 11_000_000, Pass, "10.0 MB → 11.0 MB (+10.0%)"),
+        (4_000, 12_000, Pass, "4.00 kB → 12.0 kB"),
+    ] {
+        let judgement = &compare("8", |_| holding(old), |_| holding(new))[0];
+        assert_eq!(
+            (judgement.verdict, judgement.memory.as_deref()),
+            (verdict, Some(figure))
+        );
+    }
+}
+
+#[test]
+fn a_side_that_once_gives_no_time_puts_every_pair_on_the_process_clock() {
+    let by = |timing, seconds| Sample {
+        timing: Some(timing),
+        process_seconds: Some(1.0),
+        ..took(seconds)
+    };
+    let runs = Cell::new(0);
+    let new = |_: &SuiteCase| match runs.replace(runs.get() + 1) {
+        2 => by(Timing::Process, 1.0),
+        _ => by(Timing::Own, 0.001),
+    };
+    let judgement = &compare("8", |_| by(Timing::Own, 0.001), new)[0];
+    assert_eq!(judgement.verdict, Pass);
+    assert!(
+        judgement.figure.ends_with("13 pairs, whole process"),
+        "{judgement:?}"
     );
 }

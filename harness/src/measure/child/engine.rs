@@ -1,8 +1,10 @@
 //! The passes that a child makes over an engine of its own.
 
+use std::sync::mpsc;
+use std::thread;
 use std::time::{Duration, Instant};
 
-use searchbench_engines::{Context, Trace};
+use searchbench_engines::{Cancel, Context, Trace};
 
 use super::heap::{self, HeapUse};
 use super::timing::Times;
@@ -10,7 +12,7 @@ use crate::measure::protocol::{EngineWork, Fault, Pass, Reply};
 use crate::record::{Status, Timing};
 use crate::registry::Registry;
 use crate::registry::{Solved, Trial};
-use crate::system;
+use crate::system::{self, Resident};
 
 /// A search this long gains nothing from a warm-up.
 const LONG: Duration = Duration::from_millis(200);
@@ -18,6 +20,10 @@ const LONG: Duration = Duration::from_millis(200);
 const COUNTING_COST: Duration = Duration::from_nanos(100);
 /// Repeating stops at this multiple of the least time, even if most of it went on set-up.
 const SETUP_ALLOWANCE: u32 = 4;
+/// In a timed pass, a referee gets this long to check the witness, and a twentieth of the search's time.
+const REFEREE_TIME: Duration = Duration::from_millis(100);
+/// The kernel counts resident pages in batches, so its peak may fall short by this much.
+const COUNTING_SLACK_BYTES: u64 = 1 << 20;
 const MAX_SPANS: usize = 500_000;
 
 /// Makes the pass that `work` asks for. `new_pass` renews the time-out.
@@ -66,16 +72,27 @@ fn timed(
     context: &Context,
     new_pass: &dyn Fn(Duration),
 ) -> Result<Reply, Fault> {
+    let before = Resident::now();
     let (first, heap) = heap::counted(|| Times::of_batch(trial, 1, context));
-    let mut repetitions = Repetitions::of_first(trial, first?)?;
+    let mut repetitions = Repetitions::of_first(trial, first?, before)?;
     if !stands_as_timing(&repetitions.times, &heap) {
         (repetitions.times, repetitions.nodes) = (Times::default(), 0);
     }
     new_pass(SETUP_ALLOWANCE * min_time);
     repetitions.repeat(trial, min_time, context)?;
+    let reply = repetitions.into_reply();
+    let patience = REFEREE_TIME + Duration::from_secs_f64(reply.seconds.unwrap_or(0.0) / 20.0);
+    // The referee's set-up cannot be cut short, and must not time the engine out.
+    new_pass(patience + Duration::from_secs(1));
+    cross_checked(trial, context, Some(patience))?;
+    let exact = |own: u64| {
+        heap.peak
+            .filter(|peak| (own..own + COUNTING_SLACK_BYTES).contains(peak))
+    };
     Ok(Reply {
         peak_heap_bytes: heap.peak,
-        ..repetitions.into_reply()
+        own_memory_bytes: reply.own_memory_bytes.map(|own| exact(own).unwrap_or(own)),
+        ..reply
     })
 }
 
@@ -85,8 +102,9 @@ fn brief(
     context: &Context,
     new_pass: &dyn Fn(Duration),
 ) -> Result<Reply, Fault> {
+    let before = Resident::now();
     let first = Times::of_batch(trial, 1, context)?;
-    let mut repetitions = Repetitions::of_first(trial, first)?;
+    let mut repetitions = Repetitions::of_first(trial, first, before)?;
     new_pass(SETUP_ALLOWANCE * min_time);
     repetitions.repeat(trial, min_time, context)?;
     Ok(repetitions.into_reply())
@@ -102,19 +120,21 @@ fn stands_as_timing(first: &Times, heap: &HeapUse) -> bool {
 struct Repetitions {
     first: Solved,
     peak_rss_bytes: Option<u64>,
+    own_memory_bytes: Option<u64>,
     times: Times,
     nodes: u128,
 }
 
 impl Repetitions {
-    fn of_first(trial: &mut dyn Trial, times: Times) -> Result<Self, Fault> {
+    fn of_first(trial: &mut dyn Trial, times: Times, before: Resident) -> Result<Self, Fault> {
         // Read now, before the witness check and any batch of jobs can add to it.
-        let peak_rss_bytes = system::peak_rss();
+        let after = Resident::now();
         let first = checked(trial)?;
         Ok(Self {
             nodes: first.nodes.into(),
             first,
-            peak_rss_bytes,
+            peak_rss_bytes: after.peak,
+            own_memory_bytes: after.added_since(before),
             times,
         })
     }
@@ -150,6 +170,7 @@ impl Repetitions {
             cpu_seconds: times.each(times.cpu),
             setup_seconds: times.each(times.setup),
             peak_rss_bytes: self.peak_rss_bytes,
+            own_memory_bytes: self.own_memory_bytes,
             timing: Some(Timing::Own),
             counters: counters.join(" "),
             ..Reply::default()
@@ -195,6 +216,7 @@ fn reused(trial: &mut dyn Trial, other: &mut dyn Trial, context: &Context) -> Re
             return Err(Fault::new(Status::Wrong, cause));
         }
     }
+    cross_checked(trial, context, None)?;
     Ok(Reply {
         answer: Some(first.answer),
         nodes: Some(first.nodes),
@@ -202,16 +224,34 @@ fn reused(trial: &mut dyn Trial, other: &mut dyn Trial, context: &Context) -> Re
     })
 }
 
-/// The finding of a batch of one, if its witness holds.
+/// Has the problem's referee check the witness of the first search, for at most `patience`.
+fn cross_checked(
+    trial: &dyn Trial,
+    context: &Context,
+    patience: Option<Duration>,
+) -> Result<(), Fault> {
+    if !trial.description().exact {
+        return Ok(());
+    }
+    let cancel = Cancel::default();
+    let context = context.with_cancel(cancel.clone());
+    let (_working, finished) = mpsc::channel::<()>();
+    if let Some(patience) = patience {
+        thread::spawn(move || finished.recv_timeout(patience).map_err(|_| cancel.raise()));
+    }
+    (trial.cross_check(&context)).map_err(|cause| Fault::new(Status::Wrong, cause))
+}
+
+/// The result of a batch of one, if its witness holds.
 fn checked(trial: &mut dyn Trial) -> Result<Solved, Fault> {
     let verdict = match trial.description().exact {
         true => trial.check_witness(),
         false => Ok(()),
     };
-    let finding = trial.finish().swap_remove(0);
-    let answer = finding.answer;
+    let solved = trial.finish().swap_remove(0);
+    let answer = solved.answer;
     verdict
-        .map(|()| finding)
+        .map(|()| solved)
         .map_err(|cause| Fault::new(Status::Wrong, format!("answered {answer}, but {cause}")))
 }
 

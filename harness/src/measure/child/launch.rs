@@ -4,26 +4,32 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::Event;
+use super::plausible;
 use super::reading::Reading;
 use crate::measure::capture::Capture;
 use crate::measure::protocol::{Fault, ProgramWork, Reply};
 use crate::record::Timing;
-use crate::system::{self, Usage};
+use crate::system::{self, Family, Usage};
+use crate::units::listed;
 
 /// The most that a program may print on either stream, in MB.
 const MAX_OUTPUT_MB: usize = 8;
 const MAX_OUTPUT: usize = MAX_OUTPUT_MB * 1_000_000;
-const POLL: Duration = Duration::from_millis(50);
+/// Most short programs end before this, and get only the look at their exit.
+const FIRST_LOOK: Duration = Duration::from_millis(10);
 /// How long the pipes of a dead program may stay open.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// Runs the program on the `pinned` CPUs, and watches it from the `spare` ones if there are any.
 pub(super) fn run(
     work: &ProgramWork,
     timeout: Duration,
+    [pinned, spare]: [&[usize]; 2],
     sender: Sender<Event>,
     events: &Receiver<Event>,
 ) -> Result<Reply, Fault> {
@@ -32,7 +38,19 @@ pub(super) fn run(
     let leader = child.id();
     let stdout = Capture::start(child.stdout.take(), MAX_OUTPUT);
     let stderr = Capture::start(child.stderr.take(), MAX_OUTPUT);
-    thread::spawn(move || drop(sender.send(Event::Exited(system::wait(child), start.elapsed()))));
+    let family = Arc::new(Mutex::new(Family::pinned_to(pinned)));
+    let watched = Arc::clone(&family);
+    thread::spawn(move || {
+        let mut wall = Duration::ZERO;
+        let usage = system::wait(child, || {
+            wall = start.elapsed();
+            lock(&watched).look();
+        });
+        drop(sender.send(Event::Exited(usage, wall)));
+    });
+    if !spare.is_empty() {
+        let _ = system::pin(spare);
+    }
 
     let flood = || match stdout.total().max(stderr.total()) > MAX_OUTPUT {
         true => Err(Fault::crashed(format!(
@@ -40,7 +58,12 @@ pub(super) fn run(
         ))),
         false => Ok(()),
     };
-    let ended = watch(events, timeout, start, flood);
+    let ended = watch(events, timeout, start, || {
+        flood().map(|()| lock(&family).look())
+    });
+    let lifetime = ended
+        .as_ref()
+        .map_or_else(|_| start.elapsed(), |&(_, wall)| wall);
     system::end_group(leader);
     system::end_descendants();
     stdout.closes_within(GRACE);
@@ -48,10 +71,27 @@ pub(super) fn run(
 
     let reply = flood().and(ended);
     let reply = reply.and_then(|(usage, wall)| conclude(work, &usage, wall, &stdout, &stderr));
-    reply.map_err(|fault| {
+    let reply = reply.unwrap_or_else(|fault| {
         let ending = Some(stderr.ending()).filter(|ending| !ending.is_empty());
-        fault.quoting(&ending.unwrap_or_else(|| stdout.ending()))
+        fault
+            .quoting(&ending.unwrap_or_else(|| stdout.ending()))
+            .into()
+    });
+    let family = lock(&family);
+    // The peak of any single process is known exactly, even if it fell between two looks.
+    let others = family.peak_bytes.max(system::largest_child_rss());
+    let memory = reply.peak_rss_bytes.map(|own| own.max(others.unwrap_or(0)));
+    Ok(Reply {
+        process_seconds: Some(lifetime.as_secs_f64()),
+        peak_rss_bytes: memory,
+        own_memory_bytes: memory,
+        stray_cpus: listed(&family.stray_cpus),
+        ..reply
     })
+}
+
+fn lock(family: &Mutex<Family>) -> MutexGuard<'_, Family> {
+    family.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn spawn(work: &ProgramWork) -> Result<Child, Fault> {
@@ -76,22 +116,26 @@ fn spawn(work: &ProgramWork) -> Result<Child, Fault> {
         .spawn()
         .map_err(|error: io::Error| match error.kind() {
             ErrorKind::NotFound => Fault::skipped(format!("`{program}` was not found")),
+            ErrorKind::WouldBlock | ErrorKind::OutOfMemory => {
+                Fault::of_surroundings(format!("cannot start `{program}`: {error}"))
+            }
             _ => Fault::crashed(format!("cannot start `{program}`: {error}")),
         })
 }
 
-/// Waits until the program exits, or must be stopped.
+/// Waits until the program exits, or must be stopped. `look` says how long to rest until the next.
 fn watch(
     events: &Receiver<Event>,
     timeout: Duration,
     start: Instant,
-    flood: impl Fn() -> Result<(), Fault>,
+    look: impl Fn() -> Result<Duration, Fault>,
 ) -> Result<(Usage, Duration), Fault> {
+    let mut rest = FIRST_LOOK;
     loop {
         let left = timeout.saturating_sub(start.elapsed());
-        match events.recv_timeout(left.min(POLL)) {
+        match events.recv_timeout(left.min(rest)) {
             Ok(Event::Exited(usage, wall)) => return Ok((usage.map_err(Fault::crashed)?, wall)),
-            Err(_) if !left.is_zero() => flood()?,
+            Err(_) if !left.is_zero() => rest = look()?,
             _ => return Err(Fault::timeout(timeout)),
         }
     }
@@ -111,6 +155,7 @@ fn conclude(
         return Ok(Reply::default());
     };
     let reading = Reading::of(&stdout.text(), &stderr.text(), patterns).map_err(Fault::crashed)?;
+    plausible::check(&reading, wall, usage.cpu_time).map_err(Fault::crashed)?;
     let reply = Reply {
         answer: Some(reading.answer),
         nodes: reading.nodes,

@@ -3,6 +3,7 @@
 mod engine;
 mod heap;
 mod launch;
+mod plausible;
 mod reading;
 mod timing;
 
@@ -57,9 +58,14 @@ fn read_request() -> Result<Request, Fault> {
 }
 
 fn answer(request: Request, registry: Registry) -> Result<Reply, Fault> {
+    let mut spare_cpus = match request.work {
+        Work::Program(_) => system::topology().concat(),
+        Work::Engine(_) => Vec::new(),
+    };
+    spare_cpus.retain(|cpu| !request.cpus.contains(cpu));
     if !request.cpus.is_empty() {
         system::pin(&request.cpus).map_err(|error| {
-            Fault::crashed(format!("cannot pin to CPUs {:?}: {error}", request.cpus))
+            Fault::of_surroundings(format!("cannot pin to CPUs {:?}: {error}", request.cpus))
         })?;
     }
     let (sender, events) = mpsc::channel();
@@ -70,7 +76,10 @@ fn answer(request: Request, registry: Registry) -> Result<Reply, Fault> {
     });
     match request.work {
         Work::Engine(work) => supervise(work, registry, request.timeout, sender, &events),
-        Work::Program(work) => launch::run(&work, request.timeout, sender, &events),
+        Work::Program(work) => {
+            let cpus = [&request.cpus[..], &spare_cpus];
+            launch::run(&work, request.timeout, cpus, sender, &events)
+        }
     }
 }
 

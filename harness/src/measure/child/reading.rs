@@ -6,6 +6,9 @@ use serde_json::{Map, Value};
 
 use crate::suite::Patterns;
 
+/// Results are stored to the picosecond, so anything shorter is 0.
+const SHORTEST_SECONDS: f64 = 1e-12;
+
 /// What a program reported. A time of 0 says only that its clock is coarse, and counts as none.
 #[derive(Debug, PartialEq)]
 pub(super) struct Reading {
@@ -33,7 +36,7 @@ impl Reading {
         let count = |name, pattern| figure(name, text(name, pattern)?, count);
         let time = |name, pattern| {
             let time = figure(name, text(name, pattern)?, seconds)?;
-            Ok::<_, String>(time.filter(|&time| time > 0.0))
+            Ok::<_, String>(time.filter(|&time| time >= SHORTEST_SECONDS))
         };
         let answer = figure("answer", text("answer", &patterns.answer)?, integer)?;
         Ok(Self {

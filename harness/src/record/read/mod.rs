@@ -4,7 +4,7 @@
 
 mod number;
 mod rows;
-mod sheet;
+pub(super) mod sheet;
 #[cfg(test)]
 mod tests;
 pub(crate) mod text;

@@ -98,17 +98,17 @@ pub(super) fn whole(cell: &str, decimal: Option<char>) -> Result<i128, BadNumber
     }
     let cell = tidy(cell);
     if let Some(mark) = MARKS.into_iter().find(|&mark| is_grouped_by(mark, &cell)) {
-        let may_be_decimal =
-            cell.matches(mark).count() == 1 && decimal.is_none_or(|own| own == mark);
-        match (may_be_decimal, decimal.is_some(), cell.ends_with("000")) {
-            (true, true, true) => {}
-            (true, true, false) | (true, false, true) => return Err(BadNumber::Ambiguous),
-            _ => {
-                return cell
-                    .replace(mark, "")
-                    .parse()
-                    .map_err(|_| BadNumber::NotWhole);
-            }
+        let is_alone = cell.matches(mark).count() == 1;
+        let is_round = cell.ends_with("000");
+        match decimal {
+            // `92.000` in a file with decimal points is 92, shown with three decimals.
+            Some(own) if is_alone && own == mark && is_round => {}
+            // `2.055` in such a file is either a fraction or another locale's 2,055.
+            Some(own) if is_alone && own == mark => return Err(BadNumber::Ambiguous),
+            // `92.000` in a file whose mark is unknown may be 92 or 92,000.
+            None if is_alone && is_round => return Err(BadNumber::Ambiguous),
+            // In `1,234,567`, or in `856.189` among decimal commas, the mark sets off thousands.
+            _ => return (cell.replace(mark, "").parse()).map_err(|_| BadNumber::NotWhole),
         }
     }
     from_scientific(&with_point(&cell)?)

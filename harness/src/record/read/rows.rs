@@ -1,18 +1,40 @@
-//! The columns of `samples.csv`, `ceiling.csv` and `trace.csv`.
+//! What the rows of `samples.csv`, `ceiling.csv` and `trace.csv` must hold.
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::number::BadNumber;
-use super::sheet::{self, Columns, Row};
-use crate::record::{Ceiling, Checked, Sample, Status, Timing, TraceRow};
+use super::sheet::{self, Columns, SheetRow};
+use crate::record::cell::Cell;
+use crate::record::row::Row;
+use crate::record::{Ceiling, Sample, Status, TraceRow};
 
 /// The most threads that a row may name.
 const MOST_THREADS: usize = 65_536;
+/// About thirty years.
+const MOST_SECONDS: f64 = 1e9;
 
-const SAMPLE_COLUMNS: Columns = Columns {
-    required: &[
+/// Hands each row of a table that has the `required` columns to `each`.
+fn table<R: Row>(
+    path: &Path,
+    required: &'static [&'static str],
+    mut each: impl FnMut(R, &SheetRow) -> Result<()>,
+) -> Result<()> {
+    let all = R::COLUMNS;
+    sheet::read(path, &Columns { required, all }, |row| {
+        let read = R::from_sheet(row)?;
+        if !(1..=MOST_THREADS).contains(&usize::read(row, "threads")?) {
+            let fault = format_args!("is not between 1 and {MOST_THREADS}");
+            return Err(row.fault("threads", fault));
+        }
+        each(read, row)
+    })
+}
+
+/// Hands each row of a `samples.csv` to `each`, whose error gets the row's line.
+pub(crate) fn samples(path: &Path, mut each: impl FnMut(Sample) -> Result<()>) -> Result<()> {
+    let required = &[
         "benchmark",
         "instance",
         "engine",
@@ -20,93 +42,38 @@ const SAMPLE_COLUMNS: Columns = Columns {
         "round",
         "status",
         "seconds",
-    ],
-    optional: &[
-        "problem",
-        "answer",
-        "nodes",
-        "iterations",
-        "cpu_seconds",
-        "setup_seconds",
-        "peak_rss_bytes",
-        "peak_heap_bytes",
-        "timing",
-        "checked",
-        "error",
-        "answer_error",
-        "counters",
-    ],
-};
-
-/// Hands each row of a `samples.csv` to `each`, whose error gets the row's line.
-pub(crate) fn samples(path: &Path, mut each: impl FnMut(Sample) -> Result<()>) -> Result<()> {
-    sheet::read(path, &SAMPLE_COLUMNS, |row| each(sample(row)?))
-}
-
-fn sample(row: &Row) -> Result<Sample> {
-    use Status::{Crashed, Ok, Skipped, Timeout, Wrong};
-    let status = row.required("status", |row, column| {
-        row.keyword(
-            column,
-            &[Ok, Wrong, Timeout, Crashed, Skipped],
-            Status::as_str,
-        )
-    })?;
-    let checks = [Checked::Known, Checked::Agreed, Checked::None];
-    anyhow::Ok(Sample {
-        benchmark: row.required("benchmark", Row::name)?,
-        problem: row.text("problem"),
-        instance: row.required("instance", Row::name)?,
-        engine: row.required("engine", Row::name)?,
-        threads: threads(row)?,
-        round: row.required("round", Row::whole)?,
-        status,
-        answer: row.whole("answer")?,
-        nodes: row.whole("nodes")?,
-        iterations: row.whole("iterations")?,
-        seconds: match status {
-            Ok => Some(duration(row, "seconds")?),
-            _ => row.seconds("seconds")?,
-        },
-        cpu_seconds: row.seconds("cpu_seconds")?,
-        setup_seconds: row.seconds("setup_seconds")?,
-        peak_rss_bytes: row.whole("peak_rss_bytes")?,
-        peak_heap_bytes: row.whole("peak_heap_bytes")?,
-        timing: row.keyword("timing", &[Timing::Own, Timing::Process], Timing::as_str)?,
-        checked: row
-            .keyword("checked", &checks, Checked::as_str)?
-            .unwrap_or_default(),
-        error: row.text("error"),
-        answer_error: row.whole("answer_error")?,
-        counters: row.text("counters"),
+    ];
+    table(path, required, |mut sample: Sample, row| {
+        let names = [&sample.benchmark, &sample.instance, &sample.engine];
+        for (name, column) in names.into_iter().zip(required) {
+            ensure!(
+                !name.is_empty(),
+                "{column} is empty; fill it in or remove the row"
+            );
+        }
+        if sample.status == Status::Ok {
+            // An absurd figure spoils its own case, and not the whole report.
+            let times = [sample.seconds, sample.cpu_seconds, sample.setup_seconds];
+            match times.into_iter().flatten().find(|&it| it >= MOST_SECONDS) {
+                Some(absurd) => {
+                    sample.status = Status::Crashed;
+                    sample.error =
+                        format!("reported {absurd:e} seconds, which must be another unit");
+                }
+                None => check_duration(row, "seconds")?,
+            }
+        }
+        each(sample)
     })
 }
 
 /// Reads a `ceiling.csv`.
 pub(crate) fn ceilings(path: &Path) -> Result<Vec<Ceiling>> {
-    let columns = Columns {
-        required: &[
-            "benchmark",
-            "instance",
-            "engine",
-            "threads",
-            "round",
-            "alone_seconds",
-            "together_seconds",
-        ],
-        optional: &[],
-    };
     let mut ceilings = Vec::new();
-    sheet::read(path, &columns, |row| {
-        ceilings.push(Ceiling {
-            benchmark: row.text("benchmark"),
-            instance: row.text("instance"),
-            engine: row.text("engine"),
-            threads: threads(row)?,
-            round: row.required("round", Row::whole)?,
-            alone_seconds: duration(row, "alone_seconds")?,
-            together_seconds: duration(row, "together_seconds")?,
-        });
+    table(path, Ceiling::COLUMNS, |ceiling, row| {
+        check_duration(row, "alone_seconds")?;
+        check_duration(row, "together_seconds")?;
+        ceilings.push(ceiling);
         Ok(())
     })?;
     Ok(ceilings)
@@ -114,56 +81,36 @@ pub(crate) fn ceilings(path: &Path) -> Result<Vec<Ceiling>> {
 
 /// Hands each row of a `trace.csv` to `each`.
 pub(crate) fn trace(path: &Path, mut each: impl FnMut(TraceRow)) -> Result<()> {
-    let columns = Columns {
-        required: &[
-            "benchmark",
-            "instance",
-            "engine",
-            "threads",
-            "worker",
-            "activity",
-            "start_seconds",
-            "end_seconds",
-        ],
-        optional: &["task"],
-    };
-    sheet::read(path, &columns, |row| {
-        let span = TraceRow {
-            benchmark: row.text("benchmark"),
-            instance: row.text("instance"),
-            engine: row.text("engine"),
-            threads: threads(row)?,
-            worker: row.required("worker", Row::whole)?,
-            activity: row.text("activity"),
-            task: row.whole("task")?,
-            start_seconds: row.required("start_seconds", Row::seconds)?,
-            end_seconds: row.required("end_seconds", Row::seconds)?,
-        };
+    let required = &[
+        "benchmark",
+        "instance",
+        "engine",
+        "threads",
+        "worker",
+        "activity",
+        "start_seconds",
+        "end_seconds",
+    ];
+    table(path, required, |span: TraceRow, row| {
         if span.worker >= span.threads {
             return Err(row.fault("worker", "is not below the number of threads"));
         }
         if span.end_seconds < span.start_seconds {
             return Err(row.fault("end_seconds", "is before start_seconds"));
         }
+        if span.end_seconds >= MOST_SECONDS {
+            return Err(row.fault("end_seconds", "is too long to be a time"));
+        }
         each(span);
         Ok(())
     })
 }
 
-fn threads(row: &Row) -> Result<usize> {
-    match row.required("threads", Row::whole)? {
-        threads @ 1..=MOST_THREADS => Ok(threads),
-        _ => Err(row.fault(
-            "threads",
-            format_args!("is not between 1 and {MOST_THREADS}"),
-        )),
-    }
-}
-
-/// The time of finished work, which is 0 only if it was rounded.
-fn duration(row: &Row, column: &str) -> Result<f64> {
-    match row.required(column, Row::seconds)? {
+/// The time of finished work is 0 only if it was rounded.
+fn check_duration(row: &SheetRow, column: &str) -> Result<()> {
+    match f64::read(row, column)? {
         0.0 => Err(row.fault(column, BadNumber::LostDigits)),
-        seconds => Ok(seconds),
+        MOST_SECONDS.. => Err(row.fault(column, "is too long to be a time")),
+        _ => Ok(()),
     }
 }

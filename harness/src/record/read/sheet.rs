@@ -20,14 +20,15 @@ const BLANKS: [&str; 9] = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "–
 /// The columns of one kind of file.
 pub(super) struct Columns {
     pub(super) required: &'static [&'static str],
-    pub(super) optional: &'static [&'static str],
+    /// With the required ones.
+    pub(super) all: &'static [&'static str],
 }
 
 /// Calls `each` on every row of data. An error gets the file's name and the row's line.
 pub(super) fn read(
     path: &Path,
     columns: &Columns,
-    mut each: impl FnMut(&Row) -> Result<()>,
+    mut each: impl FnMut(&SheetRow) -> Result<()>,
 ) -> Result<()> {
     let unreadable = || format!("cannot read {}", path.display());
     let mut file = text::open(path).with_context(unreadable)?;
@@ -44,7 +45,7 @@ pub(super) fn read(
         .read_byte_record(&mut record)
         .with_context(unreadable)?
     {
-        let row = Row {
+        let row = SheetRow {
             layout: &layout,
             record: &record,
         };
@@ -159,7 +160,7 @@ impl Layout {
 
 fn places(names: &[String], columns: &Columns) -> Result<Vec<(&'static str, usize)>> {
     let mut places = Vec::new();
-    for &column in columns.required.iter().chain(columns.optional) {
+    for &column in columns.all {
         let mut found = (0..names.len()).filter(|&place| names[place] == column);
         places.extend(found.next().map(|place| (column, place)));
         ensure!(
@@ -171,12 +172,12 @@ fn places(names: &[String], columns: &Columns) -> Result<Vec<(&'static str, usiz
 }
 
 /// One row, whose cells are found by the names of their columns.
-pub(super) struct Row<'a> {
+pub(in crate::record) struct SheetRow<'a> {
     layout: &'a Layout,
     record: &'a ByteRecord,
 }
 
-impl Row<'_> {
+impl SheetRow<'_> {
     fn place(&self, column: &str) -> Option<usize> {
         let mut places = self.layout.places.iter();
         places
@@ -219,17 +220,21 @@ impl Row<'_> {
     }
 
     /// An error that quotes the cell, followed by `fault`.
-    pub(super) fn fault(&self, column: &str, fault: impl std::fmt::Display) -> anyhow::Error {
+    pub(in crate::record) fn fault(
+        &self,
+        column: &str,
+        fault: impl std::fmt::Display,
+    ) -> anyhow::Error {
         let shown: String = self.cell(column).chars().take(40).collect();
         anyhow!("{column} `{}` {fault}", escape::plain(&shown))
     }
 
-    pub(super) fn text(&self, column: &str) -> String {
+    pub(in crate::record) fn text(&self, column: &str) -> String {
         escape::from_csv_cell(&self.cell(column)).to_owned()
     }
 
     /// The cell as `read` gives it, which must not be empty.
-    pub(super) fn required<T>(
+    pub(in crate::record) fn required<T>(
         &self,
         column: &str,
         read: impl Fn(&Self, &str) -> Result<Option<T>>,
@@ -238,12 +243,8 @@ impl Row<'_> {
             .ok_or_else(|| anyhow!("{column} is empty; fill it in or remove the row"))
     }
 
-    pub(super) fn name(&self, column: &str) -> Result<Option<String>> {
-        Ok(Some(self.text(column)).filter(|name| !name.is_empty()))
-    }
-
     /// The value whose `word` is in the cell, in any case.
-    pub(super) fn keyword<T: Copy>(
+    pub(in crate::record) fn keyword<T: Copy>(
         &self,
         column: &str,
         values: &[T],
@@ -261,16 +262,16 @@ impl Row<'_> {
         Err(self.fault(column, format_args!("is none of {}", words.join(", "))))
     }
 
-    pub(super) fn whole<T: TryFrom<i128>>(&self, column: &str) -> Result<Option<T>> {
+    pub(in crate::record) fn whole<T: TryFrom<i128>>(&self, column: &str) -> Result<Option<T>> {
         self.number(column, |cell, decimal| {
             T::try_from(number::whole(cell, decimal)?).map_err(|_| BadNumber::NotWhole)
         })
     }
 
-    pub(super) fn seconds(&self, column: &str) -> Result<Option<f64>> {
+    pub(in crate::record) fn seconds(&self, column: &str) -> Result<Option<f64>> {
         match self.number(column, number::fraction)? {
-            Some(seconds) if seconds != 0.0 && !(1e-15..1e9).contains(&seconds) => {
-                Err(self.fault(column, "is not a time between 1e-15 and 1e9 seconds"))
+            Some(seconds) if seconds != 0.0 && seconds < 1e-15 => {
+                Err(self.fault(column, "is not a time of 1e-15 seconds or more"))
             }
             seconds => Ok(seconds),
         }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::record::Sample;
+use crate::record::{Sample, Status};
 
 const CLEAN: &str = "\
 benchmark,instance,engine,threads,round,status,nodes,seconds,checked,error
@@ -94,4 +94,14 @@ fn damage_is_reported_with_its_line_and_cause() {
 fn another_format_version_is_refused_by_name() {
     let error = parse_info(r#"{"format_version": 2, "suite": 5}"#).unwrap_err();
     assert!(error.to_string().contains("format version 2"), "{error}");
+}
+
+#[test]
+fn an_absurd_time_fails_its_own_row_only() {
+    let rows = read(CLEAN.replace("1.234", "2000000000").as_bytes()).unwrap();
+    assert_eq!(
+        [rows[0].status, rows[1].status],
+        [Status::Ok, Status::Crashed]
+    );
+    assert!(rows[1].error.contains("another unit"));
 }

@@ -1,11 +1,12 @@
 //! The engines, the machine and the targets.
 
-use crate::gate::{Finding, Verdict};
+use crate::gate::{Judgement, Verdict};
 use crate::record::RunInfo;
 use crate::report::document::Align::Left;
 use crate::report::document::Table;
 use crate::report::facts::{build_facts, machine_facts};
 use crate::summary::Benchmark;
+use crate::units::listed;
 
 /// `None` if the run does not describe its engines.
 pub(in crate::report) fn engines(benchmark: &Benchmark) -> Option<Table> {
@@ -43,6 +44,7 @@ pub(in crate::report) fn engines(benchmark: &Benchmark) -> Option<Table> {
 pub(in crate::report) fn machine(caption: String, run: &RunInfo) -> Option<Table> {
     let when = [
         ("Started", run.started.clone()),
+        ("Pinned to CPUs", listed(&run.machine.pinned_cpus)),
         ("Seed", run.seed.to_string()),
     ];
     let facts = machine_facts(run)
@@ -57,23 +59,23 @@ pub(in crate::report) fn machine(caption: String, run: &RunInfo) -> Option<Table
 }
 
 /// Which cases meet the suite's targets; `None` if it has none.
-pub(in crate::report) fn targets(judged: &[Finding]) -> Option<Table> {
+pub(in crate::report) fn targets(judged: &[Judgement]) -> Option<Table> {
     let columns = [
         ("Case", Left),
         ("Measured", Left),
         ("Target", Left),
         ("Met", Left),
     ];
-    let rows = judged.iter().map(|finding| {
-        let met = if finding.verdict == Verdict::Pass {
-            "yes"
-        } else {
-            "NO"
+    let rows = judged.iter().map(|judgement| {
+        let met = match judgement.verdict {
+            Verdict::Pass => "yes",
+            Verdict::Skipped => "skipped",
+            _ => "NO",
         };
         [
-            finding.subject.as_str(),
-            &finding.figure,
-            &finding.limit,
+            judgement.subject.as_str(),
+            &judgement.figure,
+            &judgement.limit,
             met,
         ]
         .map(str::to_owned)

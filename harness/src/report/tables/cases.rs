@@ -18,9 +18,11 @@ pub(in crate::report) fn cases(benchmark: &Benchmark) -> Table {
         ("95% interval", Left),
         ("Speed", Right),
         ("95% interval", Left),
+        ("Process", Right),
         ("Nodes", Right),
         ("Nodes/s", Right),
         ("Memory", Right),
+        ("Own memory", Right),
         ("Heap", Right),
         ("Notes", Left),
     ];
@@ -44,7 +46,7 @@ pub(in crate::report) fn cases(benchmark: &Benchmark) -> Table {
         .with_notes(failures(benchmark))
 }
 
-fn row(benchmark: &Benchmark, case: &CaseSummary) -> [String; 13] {
+fn row(benchmark: &Benchmark, case: &CaseSummary) -> [String; 15] {
     let [time, time_bounds] = split(Unit::Seconds, case.seconds);
     let [speed, speed_bounds] = split(Unit::Ratio, case.speed);
     let about = if case.nodes_repeat() { "" } else { "~" };
@@ -57,11 +59,17 @@ fn row(benchmark: &Benchmark, case: &CaseSummary) -> [String; 13] {
         time_bounds,
         speed,
         speed_bounds,
+        figure(
+            Unit::Seconds,
+            case.process_seconds
+                .filter(|_| benchmark.reports_own_time(case)),
+        ),
         case.nodes
             .map(|nodes| format!("{about}{}", grouped(nodes)))
             .unwrap_or_default(),
         figure(Unit::Count, case.nodes_per_second().map(|rate| rate.value)),
         figure(Unit::Bytes, case.peak_rss_bytes.map(|bytes| bytes as f64)),
+        figure(Unit::Bytes, case.own_memory_bytes.map(|bytes| bytes as f64)),
         figure(Unit::Bytes, case.peak_heap_bytes.map(|bytes| bytes as f64)),
         notes(benchmark, case),
     ]
@@ -82,6 +90,7 @@ fn notes(benchmark: &Benchmark, case: &CaseSummary) -> String {
         .into_iter()
         .chain(process)
         .chain(inexact)
+        .chain((case.is_sharp == Some(false)).then(|| "short of the precision".to_owned()))
         .collect::<Vec<_>>()
         .join("; ")
 }
@@ -108,7 +117,12 @@ fn key(benchmark: &Benchmark) -> Vec<String> {
         ),
         (
             any(|case| case.timing == Some(Timing::Process)),
-            "Whole process: the program gave no time of its own, so its start-up is included.",
+            "Whole process: the program gave no time of its own in some round or in all, so its start-up is included.",
+        ),
+        (
+            (benchmark.cases.iter())
+                .any(|it| benchmark.reports_own_time(it) && it.process_seconds.is_some()),
+            "Process: how long a program that times itself ran in all, by the harness's clock.",
         ),
         (!others.is_empty(), &other_nodes),
     ];

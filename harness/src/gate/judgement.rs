@@ -5,7 +5,7 @@ use std::fmt;
 use crate::record::Status;
 use crate::summary::CaseSummary;
 
-/// The question that a [`Finding`] answers.
+/// The question that a [`Judgement`] answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Gate {
     /// Did every engine finish, with the right answer?
@@ -18,7 +18,7 @@ pub(crate) enum Gate {
 impl Gate {
     pub(super) const ALL: [Self; 4] = [Self::Answers, Self::Targets, Self::Nodes, Self::Against];
 
-    pub(super) fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Answers => "answers",
             Self::Targets => "targets",
@@ -27,7 +27,7 @@ impl Gate {
         }
     }
 
-    pub(super) fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         match self {
             Self::Answers => "Answers",
             Self::Targets => "Targets",
@@ -45,7 +45,7 @@ pub(crate) enum Verdict {
     Added,
     /// Only the old side has the case.
     Removed,
-    /// The case could not start, and nothing was promised about it.
+    /// Nothing was promised about the case here, and it was not judged.
     Skipped,
     /// The budget ended before the noise allowed a verdict.
     Inconclusive,
@@ -78,18 +78,20 @@ impl fmt::Display for Verdict {
 
 /// A figure, its limit and the verdict. The texts are not escaped.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Finding {
+pub(crate) struct Judgement {
     pub(crate) gate: Gate,
     /// The case, as a rule.
     pub(crate) subject: String,
     /// What was measured, or why nothing was.
     pub(crate) figure: String,
+    /// The old and the new build's, in a comparison.
+    pub(crate) memory: Option<String>,
     pub(crate) limit: String,
     pub(crate) verdict: Verdict,
 }
 
-impl Finding {
-    pub(super) fn new(
+impl Judgement {
+    pub(crate) fn new(
         gate: Gate,
         subject: impl Into<String>,
         figure: impl Into<String>,
@@ -100,22 +102,36 @@ impl Finding {
             gate,
             subject: subject.into(),
             figure: figure.into(),
+            memory: None,
             limit: limit.into(),
             verdict,
         }
     }
 }
 
-/// Adds a failure if `findings` judged nothing: a gate never passes by default.
-pub(super) fn never_vacuous(mut findings: Vec<Finding>, gate: Gate, why: &str) -> Vec<Finding> {
-    if !findings.iter().any(|finding| finding.verdict.is_judged()) {
+/// Adds a failure if `judgements` judged nothing: a gate never passes by default.
+pub(super) fn never_vacuous(
+    mut judgements: Vec<Judgement>,
+    gate: Gate,
+    why: &str,
+) -> Vec<Judgement> {
+    if !judgements
+        .iter()
+        .any(|judgement| judgement.verdict.is_judged())
+    {
         let limit = "at least one case";
-        findings.push(Finding::new(gate, "every case", why, limit, Verdict::Fail));
+        judgements.push(Judgement::new(
+            gate,
+            "every case",
+            why,
+            limit,
+            Verdict::Fail,
+        ));
     }
-    findings
+    judgements
 }
 
-/// A case's name in findings and in baselines, as `--filter` sees it.
+/// A case's name in judgements and in baselines, as `--filter` sees it.
 pub(super) fn case_name(benchmark: &str, instance: &str, engine: &str, threads: usize) -> String {
     format!("{benchmark}/{instance}/{engine}/t{threads}")
 }

@@ -1,0 +1,69 @@
+//! Takes a run's samples: its CPUs, its budget and its progress bar.
+
+use std::time::Instant;
+
+use anyhow::Result;
+
+use crate::cli::output::note;
+use crate::cli::progress;
+use crate::measure::{self, Processes, Session};
+use crate::record::{Folder, Rows, Sample};
+use crate::registry::Registry;
+use crate::suite::{Suite, SuiteCase};
+use crate::{system, wording};
+
+pub(super) fn sample_count(cases: &[SuiteCase]) -> u64 {
+    cases.iter().map(|case| u64::from(case.rounds())).sum()
+}
+
+fn reserve_cpus(suite: &Suite, folder: &mut Folder) -> Result<()> {
+    let reserved = system::reserve_cpus(suite.most_threads(), &folder.run().machine.pinned_cpus);
+    folder.amend(|run| {
+        run.machine.pinned_cpus.clone_from(&reserved.cpus);
+        let warning = wording::shared_cpus(&reserved.shared);
+        run.notes
+            .extend(warning.filter(|it| !run.notes.contains(it)));
+    })
+}
+
+/// How much of the budget went before this start. After kill -9, only the samples tell.
+fn spent_before(folder: &Folder, earlier: &Rows) -> f64 {
+    let sampled: f64 = earlier
+        .samples
+        .iter()
+        .filter_map(|it| it.process_seconds)
+        .sum();
+    sampled.max(folder.run().spent_seconds.unwrap_or(0.0))
+}
+
+pub(super) fn take_samples(
+    suite: &Suite,
+    registry: &Registry,
+    folder: &mut Folder,
+    earlier: Rows,
+) -> Result<Vec<Sample>> {
+    reserve_cpus(suite, folder)?;
+    let executor = Processes::new(registry);
+    let bar = progress::bar(sample_count(&suite.cases()));
+    let (before, start) = (spent_before(folder, &earlier), Instant::now());
+    let spent = || before + start.elapsed().as_secs_f64();
+    let has_budget = || spent() < suite.budget.as_secs_f64();
+    let session = Session::new(suite, &executor, folder, earlier).within(&has_budget);
+    let samples = session.run(&mut |case, round| {
+        let is_extra = round > case.rounds();
+        let purpose = if is_extra { ", for precision" } else { "" };
+        bar.set_message(format!("round {round}{purpose}: {case}"));
+        bar.inc_length(is_extra.into());
+        bar.inc(1);
+    });
+    drop(bar);
+    if suite.info.precision.is_some() {
+        folder.amend(|run| run.spent_seconds = Some(spent()))?;
+    }
+    let samples = samples?;
+    let trace = measure::trace(suite, &executor, &mut |cause| note!("warning: {cause}"))?;
+    if !trace.is_empty() {
+        folder.write_trace(&trace)?;
+    }
+    Ok(samples)
+}

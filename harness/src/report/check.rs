@@ -1,0 +1,88 @@
+//! A check's verdicts, for a terminal and as Markdown.
+
+use std::cmp::Reverse;
+
+use super::document::Align::Left;
+use super::document::{Block, Table};
+use super::{markdown, terminal};
+use crate::gate::{Gate, Judgement, Verdict, Verdicts};
+
+/// In a terminal, a longer figure goes below its table. It is an error message, as a rule.
+const WIDEST_FIGURE: usize = 72;
+
+impl Verdicts {
+    pub(crate) fn to_text(&self) -> String {
+        let tables = self.by_gate().map(|(gate, judgements)| {
+            let is_long = |it: &Judgement| it.figure.chars().count() > WIDEST_FIGURE;
+            let long = judgements.iter().filter(|it| is_long(it));
+            let notes = long.map(|it| format!("{}: {}", it.subject, it.figure));
+            let table = table(gate, &judgements, |it| {
+                if is_long(it) { "see below" } else { &it.figure }
+            });
+            Block::Table(table.with_notes(notes))
+        });
+        let notes = self.notes.iter().map(|note| format!("note: {note}"));
+        let closing = Block::List(notes.chain([self.headline()]).collect());
+        terminal::render(&Vec::from_iter(tables.chain([closing])))
+    }
+
+    /// The gravest come first, since a CI system may fold or cut a long page.
+    pub(crate) fn to_markdown(&self) -> String {
+        let mut blocks = vec![Block::Heading(2, self.headline())];
+        blocks.extend(self.notes.iter().cloned().map(Block::Paragraph));
+        blocks.extend(self.by_gate().map(|(gate, mut judgements)| {
+            judgements.sort_by_key(|judgement| Reverse(judgement.verdict));
+            Block::Table(Table {
+                stressed_rows: judgements.partition_point(|it| it.verdict >= Verdict::Inconclusive),
+                ..table(gate, &judgements, |judgement| &judgement.figure)
+            })
+        }));
+        markdown::render(&blocks)
+    }
+
+    /// As in `Check of targets failed: 1 failed, 30 passed`.
+    fn headline(&self) -> String {
+        let words = [
+            (Verdict::Fail, "failed"),
+            (Verdict::Inconclusive, "inconclusive"),
+            (Verdict::Pass, "passed"),
+            (Verdict::Skipped, "skipped"),
+            (Verdict::Added, "added"),
+            (Verdict::Removed, "removed"),
+        ];
+        let counts = words.into_iter().filter_map(|(verdict, word)| {
+            let count = self
+                .judgements
+                .iter()
+                .filter(|own| own.verdict == verdict)
+                .count();
+            (count > 0).then(|| format!("{count} {word}"))
+        });
+        let outcome = match self.overall() {
+            Verdict::Fail => "failed",
+            Verdict::Inconclusive => "was inconclusive",
+            _ => "passed",
+        };
+        let counts = counts.collect::<Vec<_>>().join(", ");
+        format!("Check of {} {outcome}: {counts}", self.suite)
+    }
+}
+
+fn table(gate: Gate, judgements: &[&Judgement], figure: impl Fn(&Judgement) -> &str) -> Table {
+    let columns = ["Case", "Figure", "Memory", "Limit", "Verdict"].map(|title| (title, Left));
+    let rows = judgements.iter().map(|&judgement| {
+        [
+            judgement.subject.clone(),
+            figure(judgement).to_owned(),
+            judgement.memory.clone().unwrap_or_default(),
+            judgement.limit.clone(),
+            judgement.verdict.to_string(),
+        ]
+    });
+    Table::whole(
+        gate.name(),
+        gate.title().to_owned(),
+        columns,
+        rows.collect(),
+    )
+}
