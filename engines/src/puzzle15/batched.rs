@@ -221,32 +221,27 @@ impl<'a> Search<'a> {
 
     #[inline(always)]
     fn push(&mut self, count: usize, stack: &mut Vec<Node>) {
-        stack.extend(self.candidates[..count].iter().map(
-            #[inline(always)]
-            |candidate| {
-                let (node, slide) = (
-                    &self.parents[usize::from(candidate.parent)],
-                    candidate.slide,
-                );
-                let trail = node.trail.after(candidate.step);
-                if candidate.plain == 0 {
-                    self.found = Some(trail);
-                }
-                let [plain, image] = node.estimate.0;
-                let placements = [
-                    self.patterns.moved(plain, slide),
-                    self.patterns.moved(image, mirrored_slide(slide)),
-                ];
-                Node {
-                    tiles: node.tiles.after(slide),
-                    trail,
-                    estimate: (
-                        placements,
-                        [candidate.plain, candidate.others + candidate.entry],
-                    ),
-                }
-            },
-        ));
+        for candidate in &self.candidates[..count] {
+            let (node, slide) = (
+                &self.parents[usize::from(candidate.parent)],
+                candidate.slide,
+            );
+            let trail = node.trail.after(candidate.step);
+            if candidate.plain == 0 {
+                self.found = Some(trail);
+            }
+            let [plain, image] = node.estimate.0;
+            let placements = [
+                self.patterns.moved(plain, slide),
+                self.patterns.moved(image, mirrored_slide(slide)),
+            ];
+            let moves = [candidate.plain, candidate.others + candidate.entry];
+            stack.push(Node {
+                tiles: node.tiles.after(slide),
+                trail,
+                estimate: (placements, moves),
+            });
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::patterns::{Mirror, Partition, Patterns};
-use super::tree::Slides;
+use super::tree::{Heuristic, Slides};
 use super::{Puzzle15, Solution, batched};
 use crate::cpu::{Backend, dispatch};
 use crate::tree::Strategy;
@@ -11,11 +11,15 @@ use crate::{Cancelled, Context, Description, Engine, Outcome, Parameter, Paramet
 const TILES: Parameter = Parameter::new(
     "tiles",
     "auto",
-    "the most tiles in a pattern: 3, 5, 6, or the fewest that solve the board quickly",
+    "the most tiles in a pattern: 3, 5, 6, or as many as the board repays",
 );
 
-/// A board stays with a partition if a trial solves it in so many nodes.
-const TRIALS: [(Partition, u64); 2] = [(Partition::Threes, 20_000), (Partition::Fives, 200_000)];
+/// A board is easy if the smallest tables solve it in so many nodes, which take under a millisecond.
+const EASY_NODES: u64 = 50_000;
+
+/// The largest tables halve the nodes. That repays their building from about 70 moves on, and a
+/// solution is some ten moves longer than its first bound.
+const HARD_BOUND: u8 = 60;
 
 #[derive(Clone, Copy)]
 pub(super) enum Tabled {
@@ -84,15 +88,38 @@ impl Engine<Puzzle15> for Tabled {
     }
 }
 
-/// Spares an easy board the large tables. Nothing on a board's face tells how hard it is, so this
-/// runs short trials. They leave nothing to the timed search but the choice, and that does not
-/// depend on which tables the process has built already, so node counts repeat.
+/// Spares an easy board the large tables. A low bound does not make a board easy, so that takes a
+/// short trial, which leaves nothing to the timed search but the choice. The choice does not depend
+/// on which tables the process has built already, so node counts repeat.
 fn smallest_that_serves(board: &Board, context: &Context) -> Partition {
-    let serves = |&(partition, nodes): &(Partition, u64)| {
-        let patterns = Patterns::get(partition, context);
-        dispatch!(Backend::choose(false), |isa| {
-            batched::is_solved_within(isa, board, patterns, nodes)
-        })
-    };
-    (TRIALS.into_iter().find(serves)).map_or(Partition::Sixes, |(partition, _)| partition)
+    let threes = Patterns::get(Partition::Threes, context);
+    let is_easy = dispatch!(Backend::choose(false), |isa| {
+        batched::is_solved_within(isa, board, threes, EASY_NODES)
+    });
+    if is_easy {
+        return Partition::Threes;
+    }
+    let fives = Mirror(Patterns::get(Partition::Fives, context));
+    match Mirror::moves(&fives.estimate(board)) {
+        ..HARD_BOUND => Partition::Fives,
+        _ => Partition::Sixes,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_gets_tables_to_match_its_difficulty() {
+        let context = Context::new(1).unwrap();
+        for (tiles, partition) in [
+            ("0 1 2 3 4 5 6 7 8 9 10 11 15 14 13 12", Partition::Threes),
+            ("14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3", Partition::Fives),
+            ("15 14 13 12 11 10 9 8 7 6 5 4 3 2 1 0", Partition::Sixes),
+        ] {
+            let board = tiles.parse().unwrap();
+            assert_eq!(smallest_that_serves(&board, &context), partition, "{tiles}");
+        }
+    }
 }

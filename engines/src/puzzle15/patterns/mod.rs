@@ -25,17 +25,14 @@ pub(super) enum Partition {
 }
 
 impl Partition {
+    /// Of those that were tried, these made the fewest nodes on generated boards. The tiles round
+    /// the blank's home belong together, and a pattern should be unlike its mirror image.
+    #[rustfmt::skip]
     fn patterns(self) -> &'static [&'static [u8]] {
         match self {
-            Self::Threes => &[
-                &[1, 2, 3],
-                &[4, 8, 12],
-                &[5, 6, 7],
-                &[9, 10, 11],
-                &[13, 14, 15],
-            ],
-            Self::Fives => &[&[1, 2, 3, 6, 7], &[4, 5, 8, 9, 12], &[10, 11, 13, 14, 15]],
-            Self::Sixes => &[&[1, 2, 3], &[4, 5, 8, 9, 12, 13], &[6, 7, 10, 11, 14, 15]],
+            Self::Threes => &[&[1, 4, 5], &[2, 3, 7], &[6, 10, 11], &[8, 9, 12], &[13, 14, 15]],
+            Self::Fives => &[&[1, 2, 3, 4, 5], &[6, 7, 10, 11, 15], &[8, 9, 12, 13, 14]],
+            Self::Sixes => &[&[1, 2, 3, 4, 5, 6], &[7, 11, 15], &[8, 9, 10, 12, 13, 14]],
         }
     }
 }

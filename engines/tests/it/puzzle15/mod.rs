@@ -103,15 +103,6 @@ fn each_bound_saves_nodes_over_the_one_before() {
 }
 
 #[test]
-fn a_board_gets_tables_to_match_its_difficulty() {
-    let context = Context::new(1).unwrap();
-    let bytes = |board| solve("batched", &board, &context).counters["table_bytes"];
-    assert!(bytes(korf(1)) > 30_000_000);
-    assert!(bytes(korf(12)) < 4_000_000);
-    assert!(bytes(scrambled(1, 25)[0]) < 100_000);
-}
-
-#[test]
 fn batched_finds_the_same_length_under_any_interleaving() {
     let mut steals = 0;
     for seed in 0..50 {
