@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod cancel;
+pub mod clique;
 mod context;
 pub mod cpu;
 mod engine;

@@ -23,7 +23,7 @@ pub use registry::Registry;
 pub use searchbench_engines::{
     Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Job, Ladder,
     Ledger, MAX_THREADS, NoFiles, Outcome, Parameter, Parameters, Problem, Progress, Referee,
-    Refusal, Schedule, Selected, Span, Spec, Tally, Trace, Unsolved, cpu, othello, pages, parallel,
-    puzzle15, queens, rayon, tree, uts,
+    Refusal, Schedule, Selected, Span, Spec, Tally, Trace, Unsolved, clique, cpu, othello, pages,
+    parallel, puzzle15, queens, rayon, tree, uts,
 };
 pub use serde;

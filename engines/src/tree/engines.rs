@@ -120,6 +120,29 @@ impl<P: Problem> TreeEngines<P> {
         }
     }
 
+    /// The same engines, except that they search the tree of `others` for an instance that `suits`
+    /// it. So a problem can pick among trees of several types, such as one for each width of a set.
+    /// Make both with the same function of this module.
+    pub fn unless(
+        mut self,
+        suits: impl Fn(&P::Instance) -> bool + Clone + Send + Sync + 'static,
+        others: Self,
+    ) -> Self {
+        if let (Some(own), Some(other)) = (self.reach.take(), others.reach) {
+            let suits = suits.clone();
+            self.reach = Some(Arc::new(move |strategy, instance, bound, context| {
+                let reach = if suits(instance) { &other } else { &own };
+                reach(strategy, instance, bound, context)
+            }));
+        }
+        let (own, other) = (self.solve, others.solve);
+        self.solve = Arc::new(move |strategy, instance, known, context| {
+            let solve = if suits(instance) { &other } else { &own };
+            solve(strategy, instance, known, context)
+        });
+        self
+    }
+
     /// The engine for one strategy, under that strategy's name.
     pub fn one(&self, strategy: Strategy) -> TreeEngine<P> {
         let parallel = |name: &'static str, idea: &'static str| {

@@ -1,5 +1,6 @@
 //! Tests of the engines through their public interface.
 
+mod clique;
 mod formats;
 mod othello_kit;
 mod perft;

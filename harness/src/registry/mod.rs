@@ -5,6 +5,7 @@ mod erased;
 use std::any::Any;
 
 use anyhow::{Context as _, Result};
+use searchbench_engines::clique::Clique;
 use searchbench_engines::othello::{Game, Perft, Search, Solve};
 use searchbench_engines::puzzle15::Puzzle15;
 use searchbench_engines::queens::Queens;
@@ -30,6 +31,7 @@ impl Registry {
                 Box::new(Solve::ladder()),
                 Box::new(Game::ladder()),
                 Box::new(Uts::ladder()),
+                Box::new(Clique::ladder()),
                 Box::new(Puzzle15::ladder()),
             ],
         }
