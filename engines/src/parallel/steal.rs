@@ -37,8 +37,9 @@ use super::Pace;
 use crate::trace::OpenSpan;
 use crate::{Cancelled, Context, Outcome};
 
-/// What a request costs the thief, and again the victim, on the virtual clock.
-const REQUEST_NANOSECONDS: u64 = 150;
+/// What a request costs the thief, and again the victim, on the virtual clock. Both costs were
+/// measured between two cores of a Zen 3, with a thief that did nothing but ask.
+const REQUEST_NANOSECONDS: u64 = 300;
 /// What handing work over costs each of them on top.
 const HANDOVER_NANOSECONDS: u64 = 250;
 /// A refused thief waits twice as long each time, up to this many looks, so that it does not slow

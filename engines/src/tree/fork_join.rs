@@ -1,6 +1,7 @@
 //! `fork-join`: rayon's own recursion. Each node forks into its subtree and its later siblings.
 
 use std::cell::Cell;
+use std::iter::{self, Peekable};
 use std::ops::Add;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
@@ -16,7 +17,7 @@ use crate::Context;
 use crate::context::STACK_BYTES;
 
 /// Each fork nests a call, so siblings past this many go through a parallel iterator instead.
-const FORKED_SIBLINGS: usize = 128;
+const MOST_NESTED_FORKS: usize = 128;
 
 pub(super) fn run<S: Search>(search: &S, context: &Context, top: Pending<Node<S>>) -> Effort {
     let forker = Forker {
@@ -27,7 +28,7 @@ pub(super) fn run<S: Search>(search: &S, context: &Context, top: Pending<Node<S>
     };
     let Pending { node, depth } = top;
     let pool = context.pool();
-    let whole = || forker.task(|| forker.siblings(std::iter::once(node), depth, 0));
+    let whole = || forker.task(|| forker.subtree(node, depth));
     let totals = context.recovering(|| pool.install(whole));
     let steals = forker.steals.into_inner();
     Effort::new([totals], [("tasks", steals + 1), ("steals", steals)])
@@ -41,31 +42,61 @@ struct Forker<'a, S> {
 }
 
 impl<S: Search> Forker<'_, S> {
-    /// Searches the subtrees of `nodes`, which lie at `depth` and have `elder` siblings before them.
+    /// Searches the subtree of one node.
+    fn subtree(&self, node: Node<S>, depth: usize) -> Totals {
+        self.siblings(iter::once(node).peekable(), depth, 0)
+    }
+
+    /// Searches the subtrees of `nodes`, which lie at `depth`, under so many `forks` among siblings.
+    /// Neither a leaf nor the last sibling is worth a fork.
     fn siblings(
         &self,
-        mut nodes: impl Iterator<Item = Node<S>> + Send,
+        mut nodes: Peekable<impl Iterator<Item = Node<S>> + Send>,
         depth: usize,
-        elder: usize,
+        forks: usize,
     ) -> Totals {
-        if elder == FORKED_SIBLINGS {
+        if forks == MOST_NESTED_FORKS {
             return self.many_siblings(nodes, depth);
         }
         let mut totals = Totals::NONE;
-        let Some(node) = self.next_to_descend(&mut nodes, depth, &mut totals) else {
+        // Visits nodes until one has children to search.
+        let family = self.search.tree().enter(
+            #[inline(always)]
+            || {
+                while !self.is_over() {
+                    let node = nodes.next()?;
+                    match self.search.visit(&node, &mut totals) {
+                        Step::Descend => {
+                            let mut children = self.search.children(node).peekable();
+                            if children.peek().is_some() {
+                                return Some(children);
+                            }
+                        }
+                        Step::Skip => {}
+                        Step::SkipSiblings => break,
+                        Step::Stop => self.is_over.store(true, Relaxed),
+                    }
+                }
+                None
+            },
+        );
+        let Some(children) = family else {
             return totals;
         };
+        if nodes.peek().is_none() {
+            return totals + self.below(children, depth + 1);
+        }
         let is_stolen = AtomicBool::new(false);
         let ((below, _wait), beside) = rayon::join_context(
             |_| {
                 let cancel = self.context.cancel();
-                let below = cancel.halt_on_panic(|| self.below(node, depth));
+                let below = cancel.halt_on_panic(|| self.below(children, depth + 1));
                 // From here until the thief is done, this worker is idle unless it steals in turn.
-                let wait = || self.context.open_span("wait", None);
-                (below, is_stolen.load(Relaxed).then(wait))
+                let wait = || self.context.open_span("wait", None).map(Box::new);
+                (below, is_stolen.load(Relaxed).then(wait).flatten())
             },
             |job: FnContext| {
-                let beside = || self.siblings(nodes, depth, elder + 1);
+                let beside = || self.siblings(nodes, depth, forks + 1);
                 if !job.migrated() {
                     return beside();
                 }
@@ -80,7 +111,7 @@ impl<S: Search> Forker<'_, S> {
     fn many_siblings(&self, nodes: impl Iterator<Item = Node<S>> + Send, depth: usize) -> Totals {
         let home = rayon::current_thread_index();
         let subtree = |node: Node<S>| {
-            let search = || self.siblings(std::iter::once(node), depth, 0);
+            let search = || self.subtree(node, depth);
             if rayon::current_thread_index() == home {
                 return self.context.cancel().halt_on_panic(search);
             }
@@ -91,43 +122,18 @@ impl<S: Search> Forker<'_, S> {
         nodes.map(subtree).reduce(|| Totals::NONE, Add::add)
     }
 
-    /// Visits nodes until one is worth descending into.
-    fn next_to_descend(
-        &self,
-        nodes: &mut impl Iterator<Item = Node<S>>,
-        depth: usize,
-        totals: &mut Totals,
-    ) -> Option<Node<S>> {
-        self.search.tree().enter(
-            #[inline(always)]
-            || {
-                while !self.is_over() {
-                    let node = nodes.next()?;
-                    if depth > S::Tree::MAX_DEPTH {
-                        too_deep::<S::Tree>(self.context);
-                        break;
-                    }
-                    match self.search.visit(&node, totals) {
-                        Step::Descend => return Some(node),
-                        Step::Skip => {}
-                        Step::SkipSiblings => break,
-                        Step::Stop => self.is_over.store(true, Relaxed),
-                    }
-                }
-                None
-            },
-        )
-    }
-
-    /// Searches the children of `node`. With half of the thread's stack used, it stops forking and
+    /// Searches a node's `children`. With half of the thread's stack used, it stops forking and
     /// goes on as `serial` does.
-    fn below(&self, node: Node<S>, depth: usize) -> Totals {
-        let children = self.search.tree().enter(
-            #[inline(always)]
-            || self.search.children(node),
-        );
-        let depth = depth + 1;
-        if stack_used() < STACK_BYTES / 2 || depth > S::Tree::MAX_DEPTH {
+    fn below(
+        &self,
+        children: Peekable<impl Iterator<Item = Node<S>> + Send>,
+        depth: usize,
+    ) -> Totals {
+        if depth > S::Tree::MAX_DEPTH {
+            too_deep::<S::Tree>(self.context);
+            return Totals::NONE;
+        }
+        if stack_used() < STACK_BYTES / 2 {
             return self.siblings(children, depth, 0);
         }
         let subtree = |node| {
