@@ -1,8 +1,21 @@
 //! Phrases that tables and charts share. `summary` has the figures, and these are the words for them.
 
 use crate::record::Status;
-use crate::summary::{Benchmark, Entrant, Focus, Summary};
+use crate::summary::{Benchmark, Cause, Entrant, Focus, Summary};
 use crate::units::{counted, grouped, listed};
+
+/// What a reader must know beside any simulated figure.
+pub(crate) const SIMULATION_LEAVES_OUT: &str = "A simulation leaves out caches, memory bandwidth and \
+    clock speed, and takes every node to cost the same, so expect less of real cores.";
+
+/// A cause of lost speed-up, in words.
+pub(crate) fn cause(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Idle => "idle time",
+        Cause::ExtraNodes => "extra nodes",
+        Cause::SlowerNodes => "slower nodes",
+    }
+}
 
 /// How a case ended, in words.
 pub(crate) fn outcome(status: Status) -> &'static str {
@@ -53,6 +66,11 @@ impl Benchmark {
         self.describe(focus, "")
     }
 
+    /// The same for sums, such as `the total of 19 instances`.
+    pub(crate) fn total(&self, focus: &Focus) -> String {
+        self.describe(focus, "the total of ")
+    }
+
     fn describe(&self, focus: &Focus, how: &str) -> String {
         let size = (focus.size).map(|size| format!("{} = {size}", self.size_title()));
         match (size, focus.instances.as_slice()) {
@@ -66,7 +84,7 @@ impl Benchmark {
     /// A sentence if the baseline did not finish the focus, so that another stands in for it.
     pub(crate) fn stand_in(&self, focus: &Focus) -> Option<String> {
         let why = self.shortfall(self.baseline, &focus.instances);
-        let why = why.filter(|_| focus.reference != self.baseline)?;
+        let why = why.filter(|_| focus.reference != self.baseline && !self.is_weak())?;
         Some(format!(
             "The baseline has no figure there ({} {why}), so {} stands in.",
             self.name(self.baseline),

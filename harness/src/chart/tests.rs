@@ -219,3 +219,34 @@ fn png_and_pdf_have_their_text_without_any_installed_font() {
     let pdf = picture.file(Format::Pdf).unwrap();
     assert!(pdf.starts_with(b"%PDF") && String::from_utf8_lossy(&pdf).contains("DejaVuSans"));
 }
+
+#[test]
+fn a_serial_fraction_needs_three_thread_counts_and_no_panel_repeats() {
+    let on = |threads: usize| steady("8", "a", threads, 1.1 / threads as f64);
+    let text = |summary: &Summary, kind| chart(summary, kind).svg(Chart::WIDE);
+    let (two, three) = (summary(&[on(1), on(2)]), summary(&[on(1), on(2), on(4)]));
+    assert!(!text(&two, "efficiency").contains("Karp"));
+    assert!(text(&three, "efficiency").contains("Karp"));
+    let with_rival = summary(&[on(1), on(2), steady("8", "b", 1, 0.9)]);
+    assert!(!text(&two, "speedup").contains("best serial"));
+    assert!(text(&with_rival, "speedup").contains("best serial"));
+}
+
+/// Four threads take half the time of one. They spin for 0.5 s in all, and search a fifth more nodes.
+#[test]
+fn the_losses_name_their_largest_cause() {
+    let parallel = changed(steady("8", "a", 4, 0.5), |sample| {
+        (sample.cpu_seconds, sample.idle_seconds) = (Some(2.0), Some(0.5));
+        sample.nodes = Some(1200);
+    });
+    let summary = summary(&[steady("8", "a", 1, 1.0), parallel]);
+    let losses = chart(&summary, "losses");
+    assert!(losses.svg(Chart::WIDE).contains("25% idle time"));
+    assert_no_text_collides(&losses, "500x400");
+    let finding = crate::report::findings(&summary.benchmarks[0]);
+    assert!(
+        finding.contains("largest loss is idle time, at 25%"),
+        "{finding}"
+    );
+    assert_eq!(finding.matches("2.00×").count(), 1, "{finding}");
+}

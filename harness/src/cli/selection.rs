@@ -12,6 +12,10 @@ pub(super) struct SelectionArgs {
     #[arg(long, value_name = "1,2|auto", value_parser = Threads::parse)]
     threads: Option<Threads>,
 
+    /// Also run parallel engines on so many simulated workers, and on 1
+    #[arg(long, value_name = "2,8,64", value_parser = Threads::parse)]
+    simulate: Option<Threads>,
+
     /// How many samples each case gets
     #[arg(long, value_name = "R", value_parser = suite::parse_rounds)]
     rounds: Option<u32>,
@@ -22,6 +26,7 @@ impl SelectionArgs {
         Overrides {
             filter: self.filter.clone(),
             threads: self.threads.clone(),
+            simulate: self.simulate.clone(),
             rounds: self.rounds,
             ..Overrides::default()
         }

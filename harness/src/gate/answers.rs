@@ -1,6 +1,6 @@
 //! What every check demands first: that the engines finish, and are right.
 
-use super::judgement::{Gate, Judgement, Verdict, mishap, name_of, never_vacuous};
+use super::judgement::{Gate, Judgement, Verdict, mishap, name_of, never_vacuous, simulated_name};
 use crate::record::{Checked, Status};
 use crate::summary::Summary;
 use crate::units::counted;
@@ -30,13 +30,18 @@ pub(crate) fn judge_answers(summary: &Summary, only_gate: bool) -> Vec<Judgement
             Verdict::pass_if(!only_gate || count(Checked::None) < good.len()),
         ));
     }
-    judgements.extend(bad.into_iter().map(|case| {
-        let verdict = match case.status {
+    let measured = bad
+        .iter()
+        .map(|case| (name_of(case), case.status, &*case.error));
+    let simulated = summary.simulations().filter(|row| row.status != Status::Ok);
+    let simulated = simulated.map(|row| (simulated_name(row), row.status, row.error.as_str()));
+    judgements.extend(measured.chain(simulated).map(|(name, status, error)| {
+        let verdict = match status {
             Status::Skipped => Verdict::Skipped,
             _ => Verdict::Fail,
         };
-        let figure = mishap(case.status, &case.error);
-        Judgement::new(Gate::Answers, name_of(case), figure, LIMIT, verdict)
+        let figure = mishap(status, error);
+        Judgement::new(Gate::Answers, name, figure, LIMIT, verdict)
     }));
     never_vacuous(judgements, Gate::Answers, "no case could run")
 }

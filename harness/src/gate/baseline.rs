@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::judgement::{Gate, Judgement, Verdict, name_of, never_vacuous};
+use super::spans::Spans;
 use super::targets::steady_nodes;
 use crate::summary::{CaseSummary, Summary};
 use crate::units::grouped;
@@ -18,6 +19,8 @@ const FORMAT_VERSION: u32 = 1;
 pub(crate) struct Baseline {
     format_version: u32,
     nodes: BTreeMap<String, u64>,
+    #[serde(default, skip_serializing_if = "Spans::is_empty")]
+    simulated: Spans,
 }
 
 impl Default for Baseline {
@@ -25,6 +28,7 @@ impl Default for Baseline {
         Self {
             format_version: FORMAT_VERSION,
             nodes: BTreeMap::new(),
+            simulated: Spans::default(),
         }
     }
 }
@@ -51,7 +55,7 @@ impl Baseline {
     }
 
     pub(crate) fn cases(&self) -> usize {
-        self.nodes.len()
+        self.nodes.len() + self.simulated.len()
     }
 
     /// Takes in the counts of a run. After the `whole` suite, cases that it lacks are dropped; one
@@ -63,6 +67,8 @@ impl Baseline {
         }
         let count = |case| Some((name_of(case), steady_nodes(case).ok()?));
         self.nodes.extend(signed(summary).filter_map(count));
+        self.simulated
+            .update(&Vec::from_iter(summary.simulations()), whole);
     }
 
     /// Holds a run against the baseline. Only the `whole` suite can show that a case was removed.
@@ -75,6 +81,10 @@ impl Baseline {
             let figure = "not in the suite";
             Judgement::new(Gate::Nodes, name, figure, exactly(nodes), Verdict::Removed)
         }));
+        judgements.extend(
+            self.simulated
+                .judge(&Vec::from_iter(summary.simulations()), whole),
+        );
         never_vacuous(judgements, Gate::Nodes, "no case is in the baseline")
     }
 }

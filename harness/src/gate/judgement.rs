@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::record::Status;
+use crate::record::{Simulated, Status};
 use crate::summary::CaseSummary;
 
 /// The question that a [`Judgement`] answers.
@@ -138,6 +138,14 @@ pub(super) fn case_name(benchmark: &str, instance: &str, engine: &str, threads: 
 
 pub(super) fn name_of(case: &CaseSummary) -> String {
     case_name(&case.benchmark, &case.instance, &case.engine, case.threads)
+}
+
+/// The same for a case on simulated workers, as in `queens/12/stealing/w64`.
+pub(super) fn simulated_name(row: &Simulated) -> String {
+    format!(
+        "{}/{}/{}/w{}",
+        row.benchmark, row.instance, row.engine, row.workers
+    )
 }
 
 /// Why a case has no figures.

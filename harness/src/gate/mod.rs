@@ -7,6 +7,7 @@ mod contest;
 mod judgement;
 mod old;
 mod sequence;
+mod spans;
 mod tail;
 mod targets;
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Where samples come from.
 
-use crate::record::{Sample, TraceRow};
+use crate::record::{Sample, Simulated, Status, TraceRow};
 use crate::suite::SuiteCase;
 use crate::system::interrupt::Interrupted;
 
@@ -14,6 +14,14 @@ pub(crate) trait Executor {
     /// come back from an executor that cannot.
     fn together(&self, _case: &SuiteCase, _copies: usize) -> Result<Vec<Sample>, Interrupted> {
         Ok(Vec::new())
+    }
+
+    /// Runs `case` on as many simulated workers as it has threads.
+    fn simulate(&self, case: &SuiteCase) -> Result<Simulated, Interrupted> {
+        Ok(Simulated {
+            status: Status::Skipped,
+            ..case.blank_simulation()
+        })
     }
 
     /// What the workers do in `case`, or why that is not known.

@@ -12,6 +12,7 @@ mod processes;
 mod protocol;
 mod provenance;
 mod rounds;
+mod simulate;
 
 pub use child::CountingAllocator;
 pub(crate) use child::serve;
@@ -21,6 +22,7 @@ pub(crate) use processes::Processes;
 pub(crate) use protocol::CHILD_ARGUMENT;
 pub(crate) use provenance::describe;
 pub(crate) use rounds::{Session, collect, trace};
+pub(crate) use simulate::simulate;
 
 #[cfg(test)]
 mod tests;

@@ -12,11 +12,14 @@ use super::Executor;
 use super::exchange::exchange;
 use super::outside::{Builds, Side};
 use super::protocol::{EngineWork, Fault, Pass, Reply, Request, VERSION, Work};
-use crate::record::{Sample, Status, TraceRow};
+use crate::record::{Sample, Simulated, Status, TraceRow};
 use crate::registry::Registry;
 use crate::suite::SuiteCase;
 use crate::system;
 use crate::system::interrupt::Interrupted;
+
+/// A simulation may take this many times as long as a sample, since one thread does all its work.
+const SIMULATION_TIMEOUTS: f64 = 8.0;
 
 /// Runs each sample in a child process.
 pub(crate) struct Processes<'a> {
@@ -76,10 +79,14 @@ impl<'a> Processes<'a> {
     }
 
     fn ask(&self, case: &SuiteCase, pass: Pass, cpus: &[usize]) -> Result<Reply, Interrupted> {
+        let timeouts = match pass {
+            Pass::Simulated => SIMULATION_TIMEOUTS,
+            _ => 1.0,
+        };
         let request = |work| Request {
             version: VERSION,
             cpus: cpus.to_vec(),
-            timeout: Duration::from_secs_f64(case.benchmark.timeout_seconds),
+            timeout: Duration::from_secs_f64(timeouts * case.benchmark.timeout_seconds),
             work,
         };
         let call = match case.program {
@@ -127,6 +134,14 @@ impl Executor for Processes<'_> {
                 .map(|copy| copy.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
                 .collect()
         })
+    }
+
+    fn simulate(&self, case: &SuiteCase) -> Result<Simulated, Interrupted> {
+        let reply = match case.program {
+            Some(_) => Fault::skipped("cannot be simulated: it is an outside program").into(),
+            None => self.ask(case, Pass::Simulated, &[])?,
+        };
+        Ok(reply.into_simulation(case))
     }
 
     fn trace(&self, case: &SuiteCase) -> Result<Result<Vec<TraceRow>, String>, Interrupted> {

@@ -6,12 +6,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use searchbench_engines::Answer;
+use searchbench_engines::{Answer, Unsolved};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::capture::one_line;
-use crate::record::{NOT_THE_ENGINE, Sample, Status, Timing};
+use crate::record::{NOT_THE_ENGINE, Sample, Simulated, Status, Timing};
 use crate::suite::{Patterns, SuiteCase};
 
 pub(super) const VERSION: u32 = 1;
@@ -57,6 +57,8 @@ pub(super) enum Pass {
     Brief { min_time: Duration },
     /// Search once, and record what the workers do.
     Traced,
+    /// Search once, with simulated workers in place of the threads.
+    Simulated,
     /// Search twice, with another instance in between, and expect the same result.
     Reused { between: Value },
 }
@@ -89,7 +91,10 @@ pub(super) struct Reply {
     pub process_seconds: Option<f64>,
     pub own_memory_bytes: Option<u64>,
     pub stray_cpus: String,
+    pub idle_seconds: Option<f64>,
     pub spans: Vec<Span>,
+    /// The figures of a simulation that a sample lacks.
+    pub simulated: Option<Simulated>,
 }
 
 impl Reply {
@@ -110,7 +115,25 @@ impl Reply {
             process_seconds: self.process_seconds,
             own_memory_bytes: self.own_memory_bytes,
             stray_cpus: one_line(&self.stray_cpus),
+            idle_seconds: self.idle_seconds,
             ..case.blank_sample()
+        }
+    }
+
+    pub(super) fn into_simulation(self, case: &SuiteCase) -> Simulated {
+        let figures = self.simulated.unwrap_or_default();
+        Simulated {
+            status: self.status,
+            answer: self.answer,
+            nodes: self.nodes,
+            error: one_line(&self.error),
+            counters: one_line(&self.counters),
+            span: figures.span,
+            idle: figures.idle,
+            overhead: figures.overhead,
+            steals: figures.steals,
+            busy_percent: figures.busy_percent,
+            ..case.blank_simulation()
         }
     }
 }
@@ -142,6 +165,15 @@ impl Fault {
 
     pub(super) fn skipped(cause: impl ToString) -> Self {
         Self::new(Status::Skipped, cause)
+    }
+
+    /// A panic goes on, so that the harness quotes what it printed, which names the line.
+    pub(super) fn unsolved(unsolved: Unsolved) -> Self {
+        match unsolved {
+            Unsolved::Panicked(message) => std::panic::resume_unwind(Box::new(message)),
+            Unsolved::NotSimulated(_) => Self::skipped(unsolved),
+            _ => Self::crashed(unsolved),
+        }
     }
 
     pub(super) fn timeout(limit: Duration) -> Self {

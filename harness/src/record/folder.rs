@@ -7,16 +7,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 
 use super::{
-    CEILING_FILE, Ceiling, NamedFile, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, TRACE_FILE,
-    TraceRow, durable, row,
+    CEILING_FILE, Ceiling, NamedFile, RUN_FILE, RunInfo, SAMPLES_FILE, SIMULATED_FILE, Sample,
+    Simulated, TRACE_FILE, TraceRow, durable, row,
 };
 
 const LOCK_FILE: &str = ".lock";
 /// What a run would overwrite.
-const OUTPUTS: [&str; 8] = [
+const OUTPUTS: [&str; 9] = [
     RUN_FILE,
     SAMPLES_FILE,
     CEILING_FILE,
+    SIMULATED_FILE,
     TRACE_FILE,
     "summary.csv",
     "report.md",
@@ -120,6 +121,15 @@ impl Folder {
     pub(crate) fn amend(&mut self, change: impl FnOnce(&mut RunInfo)) -> Result<()> {
         change(&mut self.run);
         self.write_run()
+    }
+
+    /// The simulations that an earlier start of this run finished.
+    pub(crate) fn simulations(&self) -> Result<Vec<Simulated>> {
+        durable::recover(&self.path.join(SIMULATED_FILE))
+    }
+
+    pub(crate) fn add_simulation(&self, row: &Simulated) -> Result<()> {
+        durable::append(&self.path.join(SIMULATED_FILE), row)
     }
 
     pub(crate) fn write_trace(&self, rows: &[TraceRow]) -> Result<()> {

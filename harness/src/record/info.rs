@@ -60,6 +60,9 @@ pub(crate) struct BenchmarkInfo {
     pub timeout_seconds: f64,
     /// For parallel engines. Serial ones run on one thread only.
     pub threads: Vec<usize>,
+    /// The numbers of workers that parallel engines are simulated on, which begin with 1 if any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub simulate: Vec<usize>,
     pub instances: Vec<InstanceInfo>,
     pub engines: Vec<EngineInfo>,
 }
@@ -74,6 +77,9 @@ pub(crate) struct InstanceInfo {
     pub known: Option<Answer>,
     /// As the engines receive it.
     pub value: serde_json::Value,
+    /// For weak scaling, the only number of threads that it is measured on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub threads: Option<usize>,
 }
 
 /// An engine with its parameters.

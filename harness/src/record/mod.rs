@@ -9,6 +9,7 @@ mod named_files;
 pub(crate) mod read;
 mod row;
 mod sample;
+mod simulated;
 mod target;
 
 pub(crate) use durable::{DRAFT, replace};
@@ -19,6 +20,7 @@ pub(crate) use info::{
 };
 pub(crate) use named_files::NamedFile;
 pub(crate) use sample::{Ceiling, Checked, NOT_THE_ENGINE, Sample, Status, Timing, TraceRow};
+pub(crate) use simulated::Simulated;
 pub(crate) use target::{Limit, Target};
 
 /// Holds [`RunInfo`].
@@ -27,5 +29,7 @@ pub(crate) const RUN_FILE: &str = "run.json";
 pub(crate) const SAMPLES_FILE: &str = "samples.csv";
 /// Holds [`Ceiling`]s; absent if no case ran on several threads.
 pub(crate) const CEILING_FILE: &str = "ceiling.csv";
+/// Holds [`Simulated`] rows; absent if no case was simulated.
+pub(crate) const SIMULATED_FILE: &str = "simulated.csv";
 /// Holds [`TraceRow`]s; absent if no case was traced.
 pub(crate) const TRACE_FILE: &str = "trace.csv";

@@ -57,6 +57,8 @@ columns! {
         own_memory_bytes: Option<u64>,
         /// The CPUs that an outside program allowed itself beyond those it was pinned to, as `2 3`.
         stray_cpus: String,
+        /// The time that its threads together had nothing to do, where the engine's kit knows it.
+        idle_seconds: Option<f64>,
     }
 }
 

@@ -131,6 +131,7 @@ fn erase<P: Problem>(case: Case<P::Instance>) -> Result<InstanceInfo, BadInstanc
         value: serde_json::to_value(&case.instance).map_err(BadInstance::new)?,
         label: case.label,
         known: case.known,
+        threads: None,
     })
 }
 

@@ -42,6 +42,7 @@ fn row(
     let rank_is = |sharing| case.rank.map(|rank| rank.sharing == sharing);
     let node_ratio = baseline.and_then(|baseline| benchmark.node_ratio(case, baseline));
     let cpu_use = case.busy_cpus.map(|busy| busy / case.threads as f64);
+    let lost = |cause: usize| Some(case.scaling.as_ref()?.losses()?.by_cause()[cause].1);
     Row::default()
         .text("benchmark", &case.benchmark)
         .text("problem", &benchmark.info.problem)
@@ -84,6 +85,9 @@ fn row(
         .number("process_seconds", case.process_seconds)
         .exact("own_memory_bytes", case.own_memory_bytes)
         .exact("precision_met", case.is_sharp)
+        .number("lost_to_idle", lost(0))
+        .number("lost_to_extra_nodes", lost(1))
+        .number("lost_to_slower_nodes", lost(2))
 }
 
 /// Cells, each after its column's name and that name's suffix.

@@ -1,9 +1,10 @@
 //! What a benchmark showed, in a few sentences.
 
+use super::parallel_findings;
 use crate::gate::{Judgement, Verdict};
 use crate::record::Status;
 use crate::stats::Relation;
-use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, HeadToHead, Sharing};
+use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, Sharing};
 use crate::units::{Unit, counted, grouped};
 use crate::wording::outcome;
 
@@ -28,7 +29,9 @@ pub(crate) fn in_full(benchmark: &Benchmark) -> String {
     let sentences = [
         Some(headline(benchmark)),
         largest_step(benchmark),
-        best_scaling(benchmark),
+        parallel_findings::measured(benchmark, |entrant| tells_speedup(benchmark, entrant)),
+        parallel_findings::weak(benchmark),
+        parallel_findings::simulated(benchmark),
     ];
     sentences
         .into_iter()
@@ -170,35 +173,14 @@ fn largest_step(benchmark: &Benchmark) -> Option<String> {
     ))
 }
 
-fn best_scaling(benchmark: &Benchmark) -> Option<String> {
-    let focus = benchmark.parallel_focus();
-    let candidates = benchmark.parallel_entrants().filter_map(|entrant| {
-        let scaling = benchmark.scaling(&focus.instances, entrant)?;
-        let (_, step) = benchmark.step(entrant, &focus.instances)?;
-        Some((entrant, scaling, step))
-    });
-    let (entrant, scaling, step) = candidates.max_by(|(.., a), (.., b)| {
-        let gains = |step: &HeadToHead| step.relation() == Relation::Faster;
-        (gains(a).cmp(&gains(b))).then(a.speed.value.total_cmp(&b.speed.value))
-    })?;
-    let (name, scope) = (benchmark.qualified_name(entrant), benchmark.scope(&focus));
-    let speedup = Unit::Ratio.show_estimate(step.speed);
-    let opening = match step.relation() {
-        Relation::Faster => {
-            let share = scaling.of_ceiling().map(|it| Unit::Share.show_estimate(it));
-            let share = share.map(|share| format!(", {share} of the machine's ceiling"));
-            return Some(format!(
-                "The highest speed-up ({scope}) is {speedup} for {name}{}.",
-                share.unwrap_or_default()
-            ));
-        }
-        Relation::Slower => "Threads bring a slowdown",
-        Relation::Tied => "Threads gain nothing",
-        Relation::Undecided => "Whether threads gain anything is undecided",
-    };
-    Some(format!(
-        "{opening} ({scope}): at best, {name} has {speedup} its speed on one thread."
-    ))
+/// Whether the headline gives the entrant's speed against itself on one thread.
+fn tells_speedup(benchmark: &Benchmark, entrant: Entrant) -> bool {
+    let focus = benchmark.focus();
+    let standings = benchmark.standings(&focus);
+    let first = standings.iter().find(|standing| standing.rank.is_some());
+    first.is_some_and(|first| first.entrant == entrant)
+        && focus.reference == entrant.serial()
+        && focus.instances == benchmark.parallel_focus().instances
 }
 
 /// How many of the suite's targets are met, if it has any.

@@ -14,6 +14,7 @@ mod junit;
 mod latex;
 mod markdown;
 mod page;
+mod parallel_findings;
 mod publish;
 mod tables;
 mod terminal;

@@ -13,8 +13,8 @@ const METHOD: &str = "A time is the median of a case's samples, each from a fres
     the median, over the rounds, of the baseline's time divided by the engine's, so above 1× is \
     faster. Brackets and whiskers are 95% intervals. Over instances of one kind, speeds are geometric \
     means, and their intervals also cover how much the instances differ. Speed-up is against the \
-    same engine on one thread, overhead is the growth of its nodes, memory is the peak \
-    resident size, and own memory is the part of it that the engine added.";
+    same engine on one thread. Idle, extra nodes and slower nodes are the shares of the workers' \
+    time that gave no speed-up. Memory is the peak resident size, and own memory is the part of it that the engine added.";
 
 fn shown(summary: &Summary) -> impl Iterator<Item = &Benchmark> {
     summary.benchmarks.iter().take(MOST_SECTIONS)
@@ -37,6 +37,8 @@ pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> 
         let tables = [
             tables::overall(benchmark),
             tables::scaling(summary, benchmark),
+            tables::weak(summary, benchmark),
+            tables::simulated(benchmark),
             Some(tables::cases(benchmark)),
             tables::engines(benchmark),
         ];
@@ -115,6 +117,8 @@ pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
             }
         }
         blocks.extend(tables::scaling(summary, benchmark).map(Block::Table));
+        blocks.extend(tables::weak(summary, benchmark).map(Block::Table));
+        blocks.extend(tables::simulated(benchmark).map(Block::Table));
     }
     blocks.extend(tables::targets(&gate::judge_targets(summary)).map(Block::Table));
     blocks.push(Block::List(

@@ -38,10 +38,14 @@ impl Scope<'_> {
         let (source, file, overrides) = (self.source, self.file, self.overrides);
         let problem = source.read(&table.problem, |name| self.registry.problem(name))?;
         let name = source.read_key(&table.name, |name| values::name(name))?;
-        let threads = (overrides.threads.clone())
-            .or(source.read_key(&table.threads, Threads::read)?)
+        let own_threads = (source.read_key(&table.threads, Threads::read)?)
             .or(source.read_key(&file.threads, Threads::read)?)
             .map_or_else(|| vec![1], |threads| threads.0);
+        let threads = (overrides.threads.clone()).map_or_else(|| own_threads.clone(), |it| it.0);
+        let simulate = (overrides.simulate.clone())
+            .or(source.read_key(&table.simulate, Threads::read)?)
+            .or(source.read_key(&file.simulate, Threads::read)?)
+            .map_or_else(Vec::new, Threads::and_one);
         let rounds = (overrides.rounds)
             .or(source.read_key(&table.rounds, values::rounds)?)
             .or(source.read_key(&file.rounds, values::rounds)?);
@@ -52,7 +56,11 @@ impl Scope<'_> {
         let candidates = self.engines(table, problem)?;
         let cases_each = candidates.iter().map(|(_, it)| it.threads(&threads).len());
         let room = room / cases_each.sum::<usize>().max(1);
-        let instances = instances::read(&table.instances, problem, room, source)?;
+        let mut instances = instances::read(&table.instances, problem, room, source)?;
+        source.read_key(&table.weak, |&is_weak| match is_weak {
+            true => instances::tie(&mut instances, &own_threads, &threads),
+            false => Ok(()),
+        })?;
         let engines = self.willing(candidates, table, problem, &instances)?;
         Ok(BenchmarkInfo {
             name: name.unwrap_or_else(|| problem.name().to_owned()),
@@ -62,6 +70,7 @@ impl Scope<'_> {
             rounds: rounds.unwrap_or(DEFAULT_ROUNDS),
             timeout_seconds: timeout.unwrap_or(DEFAULT_TIMEOUT).as_secs_f64(),
             threads,
+            simulate,
             instances,
             engines,
         })

@@ -6,7 +6,7 @@ use std::{fmt, mem, ptr};
 
 use super::Program;
 use crate::record::{
-    BenchmarkInfo, EngineInfo, InstanceInfo, NamedFile, Sample, SuiteInfo, Target,
+    BenchmarkInfo, EngineInfo, InstanceInfo, NamedFile, Sample, Simulated, SuiteInfo, Target,
 };
 
 /// The most cases that a suite may expand to.
@@ -38,8 +38,9 @@ impl Suite {
             let traced = self.traced.contains(&benchmark.name);
             for instance in &benchmark.instances {
                 for engine in &benchmark.engines {
-                    let threads = engine.threads(&benchmark.threads);
-                    cases.extend(threads.iter().map(|&threads| SuiteCase {
+                    let threads = engine.threads(&benchmark.threads).iter();
+                    let is_tied = |&&count: &&usize| instance.threads.is_none_or(|it| it == count);
+                    cases.extend(threads.filter(is_tied).map(|&threads| SuiteCase {
                         benchmark,
                         instance,
                         engine,
@@ -55,6 +56,18 @@ impl Suite {
             cases.retain(|case| kept.contains(&case.to_string()));
         }
         cases
+    }
+
+    /// The cases to simulate, in which threads stand for workers. A serial engine gets just one.
+    pub(crate) fn simulated_cases(&self) -> Vec<SuiteCase<'_>> {
+        let mut cases = self.cases();
+        cases.retain(|case| !case.benchmark.simulate.is_empty());
+        cases.dedup_by(|a, b| ptr::eq(a.instance, b.instance) && ptr::eq(a.engine, b.engine));
+        let each = cases.into_iter().flat_map(|case| {
+            let workers = case.engine.threads(&case.benchmark.simulate).iter();
+            workers.map(move |&threads| SuiteCase { threads, ..case })
+        });
+        each.collect()
     }
 
     /// The most threads of any case.
@@ -126,6 +139,17 @@ impl SuiteCase<'_> {
             engine: self.engine.name.clone(),
             threads: self.threads,
             ..Sample::default()
+        }
+    }
+
+    /// The same for a case on simulated workers.
+    pub(crate) fn blank_simulation(&self) -> Simulated {
+        Simulated {
+            benchmark: self.benchmark.name.clone(),
+            instance: self.instance.label.clone(),
+            engine: self.engine.name.clone(),
+            workers: self.threads,
+            ..Simulated::default()
         }
     }
 

@@ -19,6 +19,7 @@ pub(super) struct SuiteFile {
     pub precision: Key<Value>,
     pub budget: Key<Value>,
     pub threads: Key<Value>,
+    pub simulate: Key<Value>,
     #[serde(default)]
     pub benchmark: Vec<Spanned<BenchmarkTable>>,
     #[serde(default)]
@@ -40,6 +41,8 @@ pub(super) struct BenchmarkTable {
     pub timeout: Key<Value>,
     #[serde(default)]
     pub trace: bool,
+    pub simulate: Key<Value>,
+    pub weak: Key<bool>,
 }
 
 #[derive(Deserialize)]

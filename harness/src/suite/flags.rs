@@ -24,6 +24,8 @@ pub(super) fn file(problem: &str, instances: &str, engines: Option<&str>) -> Res
         rounds: None,
         timeout: None,
         trace: false,
+        simulate: None,
+        weak: None,
     };
     Ok(SuiteFile {
         benchmark: vec![placeless(benchmark)],

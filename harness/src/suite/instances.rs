@@ -11,6 +11,7 @@ use super::source::{Source, reword};
 use super::values;
 use crate::record::InstanceInfo;
 use crate::registry::AnyProblem;
+use crate::units::counted;
 
 const MAX_LABEL: usize = 60;
 
@@ -44,6 +45,32 @@ pub(super) fn read(
     }
     make_labels_unique(&mut instances);
     Ok(instances)
+}
+
+/// For weak scaling, ties the instances to the suite's thread counts, the first to the fewest, and
+/// keeps those whose count is among the `chosen` ones.
+pub(super) fn tie(
+    instances: &mut Vec<InstanceInfo>,
+    threads: &[usize],
+    chosen: &[usize],
+) -> Result<(), String> {
+    if instances.len() != threads.len() {
+        return Err(format!(
+            "weak scaling needs an instance for each thread count, but there are {} and {}",
+            counted(instances.len(), "instance"),
+            counted(threads.len(), "thread count")
+        ));
+    }
+    for (instance, &threads) in instances.iter_mut().zip(threads) {
+        instance.threads = Some(threads);
+    }
+    instances.retain(|it| it.threads.is_some_and(|threads| chosen.contains(&threads)));
+    match instances.is_empty() {
+        true => Err(format!(
+            "--threads names none of the counts {threads:?} that have an instance"
+        )),
+        false => Ok(()),
+    }
 }
 
 /// What the problem makes of one entry.

@@ -15,6 +15,7 @@ pub(crate) struct Overrides {
     /// Problems and engines that only an old build has. A suite may list them; they are left out.
     pub retired_engines: Vec<(String, String)>,
     pub threads: Option<Threads>,
+    pub simulate: Option<Threads>,
     pub rounds: Option<u32>,
     pub timeout: Option<Duration>,
     pub precision: Option<f64>,

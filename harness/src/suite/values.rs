@@ -120,6 +120,12 @@ impl Threads {
         Ok(Self(counts))
     }
 
+    /// The counts, and 1, which speed-ups are taken against.
+    pub(super) fn and_one(self) -> Vec<usize> {
+        let several = self.0.into_iter().filter(|&count| count > 1);
+        [1].into_iter().chain(several).collect()
+    }
+
     pub(super) fn read(value: &Value) -> Result<Self, String> {
         match value.as_array() {
             Some(counts) => Self::parse(&Vec::from_iter(counts.iter().map(plain)).join(",")),

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::case::best_serial;
 use super::rank::rank;
+use super::simulation::Simulations;
 use super::{CaseSummary, Entrant};
 use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, Timing};
 use crate::stats::{self, Estimate, Stopping};
@@ -19,6 +20,7 @@ pub(crate) struct Benchmark {
     pub(crate) baseline: Entrant,
     /// What independent processes gain on this machine, by their number.
     pub(crate) ceilings: BTreeMap<usize, Estimate>,
+    pub(crate) simulations: Simulations,
     /// For each entrant, the places of its cases.
     entrants: BTreeMap<Entrant, Vec<u32>>,
     /// For each instance the place of its first case, and then the number of cases.
@@ -55,6 +57,7 @@ impl Benchmark {
                 cases[0].stopping,
             ),
             baseline: cases[0].entrant(),
+            simulations: Simulations::new(),
             info,
             cases,
             entrants,

@@ -40,6 +40,8 @@ pub(crate) struct CaseSummary {
     pub(super) varying_nodes: Box<[u64]>,
     /// The median of CPU time over wall time: how many CPUs were busy.
     pub(crate) busy_cpus: Option<f64>,
+    /// The median of idle time over wall time: how many threads had nothing to do.
+    idle_threads: Option<f64>,
     pub(crate) setup_seconds: Option<f64>,
     /// The highest of its samples.
     pub(crate) peak_rss_bytes: Option<u64>,
@@ -130,9 +132,16 @@ impl CaseSummary {
             speedup: alone.and_then(|alone| self.speed_against(alone)),
             over_best_serial: best_serial.and_then(|best| self.speed_against(best)),
             overhead: alone.and_then(|alone| self.nodes_against(alone)),
-            cpu_use: self.busy_cpus.map(|busy| busy / self.threads as f64),
+            idle: self.idle_share(),
             ceiling,
         })
+    }
+
+    /// Threads that do not wait through the kit sleep when they are idle, so CPU time tells.
+    fn idle_share(&self) -> Option<f64> {
+        let threads = self.threads as f64;
+        let asleep = self.busy_cpus.map(|busy| threads - busy);
+        Some((self.idle_threads.or(asleep)? / threads).clamp(0.0, 1.0))
     }
 
     /// The median of its nodes, unless it counted none.
@@ -169,6 +178,7 @@ impl CaseSummary {
             nodes: None,
             varying_nodes: Box::default(),
             busy_cpus: None,
+            idle_threads: None,
             setup_seconds: None,
             peak_rss_bytes: None,
             peak_heap_bytes: None,
@@ -232,6 +242,9 @@ impl CaseSummary {
         self.busy_cpus = stats::median(
             each().filter_map(|reading| Some(reading.cpu_seconds? / reading.seconds)),
         );
+        self.idle_threads = stats::median(
+            each().filter_map(|reading| Some(reading.idle_seconds? / reading.seconds)),
+        );
         self.setup_seconds = stats::median(each().filter_map(|reading| reading.setup_seconds));
         let mut counts: Vec<u64> = each().filter_map(|reading| reading.nodes).collect();
         counts.sort_unstable();
@@ -274,6 +287,7 @@ pub(super) struct Reading {
     pub(super) round: u32,
     pub(super) seconds: f64,
     pub(super) cpu_seconds: Option<f64>,
+    pub(super) idle_seconds: Option<f64>,
     pub(super) setup_seconds: Option<f64>,
     pub(super) nodes: Option<u64>,
     pub(super) timing: Option<Timing>,

@@ -7,8 +7,10 @@ use anyhow::{Result, bail, ensure};
 
 use super::case::Reading;
 use super::names::Names;
-use super::{Benchmark, CaseSummary, Selection, Summary};
-use crate::record::{BenchmarkInfo, Ceiling, EngineInfo, InstanceInfo, RunInfo, Sample, Status};
+use super::{Benchmark, CaseSummary, Selection, Summary, simulation};
+use crate::record::{
+    BenchmarkInfo, Ceiling, EngineInfo, InstanceInfo, RunInfo, Sample, Simulated, Status,
+};
 use crate::stats::Stopping;
 use crate::units::grouped;
 
@@ -23,6 +25,7 @@ pub(super) struct Collector {
     /// In the order of `names`.
     benchmarks: Vec<Pending>,
     cases: usize,
+    pub(super) simulations: Vec<Simulated>,
 }
 
 impl Collector {
@@ -33,6 +36,7 @@ impl Collector {
             names: Names::listing(infos.iter().map(|info| &info.name)),
             benchmarks: infos.into_iter().map(Pending::new).collect(),
             cases: 0,
+            simulations: Vec::new(),
         }
     }
 
@@ -78,7 +82,7 @@ impl Collector {
             .collect();
         pending.sort_by_key(|&(_, place)| place);
         let wrong: HashSet<_> = (pending.iter())
-            .flat_map(|(pending, _)| pending.wrong_engines())
+            .flat_map(|(pending, _)| pending.wrong_engines(&self.simulations))
             .collect();
         for (pending, _) in pending
             .into_iter()
@@ -99,12 +103,15 @@ impl Collector {
                 case.disqualified = wrong.contains(&(problem.clone(), case.engine.clone()));
             }
             if !cases.is_empty() {
-                benchmarks.push(Benchmark::new(
-                    info,
-                    cases,
-                    ceilings,
-                    selection.relative_to.as_deref(),
-                ));
+                let chosen = self
+                    .simulations
+                    .iter()
+                    .filter(|it| selection.includes(&it.engine));
+                let simulations = simulation::sort(&info, chosen);
+                let baseline = selection.relative_to.as_deref();
+                let mut benchmark = Benchmark::new(info, cases, ceilings, baseline);
+                benchmark.simulations = simulations;
+                benchmarks.push(benchmark);
             }
         }
         if let Some(precision) = precision {
@@ -150,10 +157,20 @@ impl Pending {
         }
     }
 
-    /// The problem and the engine of each case with a wrong answer.
-    fn wrong_engines(&self) -> impl Iterator<Item = (Arc<str>, Arc<str>)> {
+    /// The problem and the engine of each case with a wrong answer, measured or simulated.
+    fn wrong_engines(
+        &self,
+        simulations: &[Simulated],
+    ) -> impl Iterator<Item = (Arc<str>, Arc<str>)> {
         let wrong = self.cases.iter().filter(|case| case.was_wrong());
-        wrong.map(|case| (problem_of(&self.info), case.engine.clone()))
+        let is_wrong =
+            |row: &&Simulated| row.status == Status::Wrong && row.benchmark == self.info.name;
+        let simulated = simulations
+            .iter()
+            .filter(is_wrong)
+            .map(|row| row.engine.as_str().into());
+        let engines = wrong.map(|case| case.engine.clone()).chain(simulated);
+        engines.map(|engine| (problem_of(&self.info), engine))
     }
 
     /// Refuses a row that calls an answer right although `run.json` knows another.
@@ -199,6 +216,7 @@ impl Pending {
             let Sample {
                 round,
                 cpu_seconds,
+                idle_seconds,
                 setup_seconds,
                 nodes,
                 timing,
@@ -210,6 +228,7 @@ impl Pending {
                 round,
                 seconds,
                 cpu_seconds,
+                idle_seconds,
                 setup_seconds,
                 nodes,
                 timing,

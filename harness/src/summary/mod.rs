@@ -13,6 +13,7 @@ pub(crate) mod fixture;
 mod focus;
 mod hazards;
 mod head_to_head;
+mod losses;
 mod names;
 mod precision;
 #[cfg(test)]
@@ -20,25 +21,29 @@ mod properties;
 mod rank;
 mod scaling;
 mod selection;
+mod simulation;
 mod sources;
 mod speedups;
 mod standings;
 #[cfg(test)]
 mod tests;
 mod trace;
+mod weak;
 
-use crate::record::RunInfo;
+use crate::record::{RunInfo, Simulated};
 pub(crate) use benchmark::Benchmark;
 pub(crate) use case::CaseSummary;
 pub(crate) use comparison::{Pair, Run, Shared};
 pub(crate) use entrant::Entrant;
 pub(crate) use focus::Focus;
 pub(crate) use head_to_head::HeadToHead;
+pub(crate) use losses::{Cause, Losses};
 pub(crate) use rank::{Rank, Sharing};
 pub(crate) use scaling::Scaling;
 pub(crate) use selection::Selection;
 pub(crate) use standings::Standing;
 pub(crate) use trace::{Activity, Lane, Trace};
+pub(crate) use weak::WeakStep;
 
 /// A run, boiled down.
 #[derive(Debug)]
@@ -59,6 +64,12 @@ impl Summary {
         self.benchmarks
             .iter()
             .flat_map(|benchmark| &benchmark.cases)
+    }
+
+    /// Every simulated case, in the same order.
+    pub(crate) fn simulations(&self) -> impl Iterator<Item = &Simulated> {
+        let benchmarks = self.benchmarks.iter();
+        benchmarks.flat_map(|benchmark| benchmark.simulations.values())
     }
 
     /// The benchmark of this name.

@@ -1,5 +1,6 @@
 //! What more threads bought.
 
+use super::Losses;
 use crate::stats::{self, Estimate};
 
 /// The figures of an engine on several threads, on one instance or averaged over some.
@@ -12,8 +13,8 @@ pub(crate) struct Scaling {
     pub(crate) over_best_serial: Option<Estimate>,
     /// Its nodes over its own on one thread.
     pub(crate) overhead: Option<Estimate>,
-    /// The share of its threads' time that they spent on a CPU.
-    pub(crate) cpu_use: Option<f64>,
+    /// The share of their time that they had nothing to do.
+    pub(crate) idle: Option<f64>,
     /// What as many independent processes gained.
     pub(crate) ceiling: Option<Estimate>,
 }
@@ -22,6 +23,12 @@ impl Scaling {
     /// The speed-up for each thread.
     pub(crate) fn efficiency(&self) -> Option<Estimate> {
         Some(self.speedup?.map(|speedup| speedup / self.threads as f64))
+    }
+
+    /// Where the threads' time went. An engine that counts no nodes is taken to search no extra ones.
+    pub(crate) fn losses(&self) -> Option<Losses> {
+        let growth = self.overhead.map_or(1.0, |growth| growth.value);
+        Some(Losses::new(self.efficiency()?.value, self.idle?, growth))
     }
 
     /// The speed-up as a share of the machine's ceiling. Its interval spans those of both.

@@ -6,12 +6,24 @@ use anyhow::{Result, ensure};
 
 use super::collect::Collector;
 use super::{Selection, Summary};
-use crate::record::{CEILING_FILE, RUN_FILE, RunInfo, SAMPLES_FILE, Sample, read};
+use crate::record::{
+    CEILING_FILE, RUN_FILE, RunInfo, SAMPLES_FILE, SIMULATED_FILE, Sample, Simulated, read,
+};
 
 impl Summary {
     /// Summarises samples in memory. `run` may be empty: it only adds order and descriptions.
     pub(crate) fn of<'a>(run: &RunInfo, samples: impl IntoIterator<Item = &'a Sample>) -> Self {
+        Self::with_simulations(run, samples, Vec::new())
+    }
+
+    /// The same with cases on simulated workers.
+    pub(crate) fn with_simulations<'a>(
+        run: &RunInfo,
+        samples: impl IntoIterator<Item = &'a Sample>,
+        simulations: Vec<Simulated>,
+    ) -> Self {
         let mut collector = Collector::new(run.clone());
+        collector.simulations = simulations;
         samples.into_iter().for_each(|sample| collector.add(sample));
         collector.finish(&[], &Selection::default())
     }
@@ -36,6 +48,10 @@ impl Summary {
             Vec::new()
         };
         let mut collector = Collector::new(run);
+        let simulated = folder.join(SIMULATED_FILE);
+        if simulated.exists() {
+            collector.simulations = read::simulations(&simulated)?;
+        }
         read::samples(&samples, |sample| collector.add_from_file(&sample))?;
         let mut summary = collector.finish(&ceilings, selection);
         summary

@@ -57,7 +57,7 @@ impl Benchmark {
             speedup: mean(|one| one.speedup),
             over_best_serial: mean(|one| one.over_best_serial),
             overhead: mean(|one| one.overhead),
-            cpu_use: stats::median(each.iter().filter_map(|one| one.cpu_use)),
+            idle: stats::median(each.iter().filter_map(|one| one.idle)),
             ..**each.first()?
         })
     }

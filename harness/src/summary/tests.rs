@@ -123,8 +123,8 @@ fn scaling_is_judged_against_itself_the_best_serial_engine_and_the_ceiling() {
     assert_eq!(scaling.overhead, Some(Estimate::exact(1.5)));
     assert_eq!(scaling.serial_fraction(), Some(Estimate::exact(1.0 / 3.0)));
     assert_eq!(
-        (scaling.cpu_use, scaling.of_ceiling()),
-        (Some(0.75), Some(Estimate::bare(0.625)))
+        (scaling.idle, scaling.of_ceiling()),
+        (Some(0.25), Some(Estimate::bare(0.625)))
     );
 }
 

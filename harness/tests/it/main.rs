@@ -13,6 +13,7 @@ mod release;
 mod report;
 mod resume;
 mod run;
+mod simulate;
 mod solve;
 mod suite_files;
 mod workspace;

@@ -2,9 +2,9 @@
 
 use super::canvas::{Anchor, Area, Canvas, Point};
 use super::lanes;
-use super::style::{Dash, RULE, SHADE, Style};
+use super::style::{Dash, MUTED, RULE, SHADE, Style, part_color};
 use super::text::{Font, Paragraph};
-use crate::summary::Activity;
+use crate::summary::{Activity, Cause};
 
 const SYMBOL_WIDTH: f64 = 26.0;
 const TEXT_OFFSET: f64 = SYMBOL_WIDTH + 6.0;
@@ -21,6 +21,8 @@ pub(in crate::chart) enum Key {
     Shade,
     /// `None` is idle time.
     Activity(Option<Activity>),
+    /// `None` is useful work.
+    Part(Option<Cause>),
 }
 
 /// Entries that flow from left to right, in as many lines as they need.
@@ -71,6 +73,10 @@ fn draw_key(canvas: &Canvas, key: Key, (x, y): Point) {
         Key::Shade => {
             canvas.fill(swatch, SHADE);
             canvas.outline(swatch, RULE);
+        }
+        Key::Part(part) => {
+            canvas.fill(swatch, part_color(part));
+            canvas.outline(swatch, MUTED);
         }
         Key::Activity(activity) => {
             canvas.fill(swatch, lanes::color(activity, Style::NEUTRAL));

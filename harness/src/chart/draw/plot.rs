@@ -35,6 +35,8 @@ pub(in crate::chart) struct Plot {
     /// Its title is the panel's heading.
     y: Axis,
     pub(in crate::chart) series: Vec<Series>,
+    /// Lines with too many points for markers.
+    pub(in crate::chart) curves: Vec<(Style, Vec<Point>)>,
     /// Lines to hold the data against.
     pub(in crate::chart) guides: Vec<(Dash, Vec<Point>)>,
     pub(in crate::chart) failures: Vec<Failure>,
@@ -48,6 +50,7 @@ impl Plot {
             x,
             y,
             series: Vec::new(),
+            curves: Vec::new(),
             guides: Vec::new(),
             failures: Vec::new(),
             shade_from: None,
@@ -58,11 +61,9 @@ impl Plot {
     fn extent(&self) -> impl Iterator<Item = Point> {
         let points = self.series.iter().flat_map(|series| &series.points);
         let bounds = points.flat_map(|&(x, y)| [(x, y.low()), (x, y.high())]);
-        bounds.chain(
-            self.guides
-                .iter()
-                .flat_map(|(_, line)| line.iter().copied()),
-        )
+        let guides = self.guides.iter().flat_map(|(_, line)| line);
+        let curves = self.curves.iter().flat_map(|(_, line)| line);
+        bounds.chain(guides.chain(curves).copied())
     }
 
     fn strips(&self) -> BTreeMap<&'static str, Vec<Failure>> {
@@ -203,6 +204,10 @@ impl<'a> Panel<'a> {
         for (dash, line) in &plot.guides {
             let line: Vec<Point> = line.iter().map(|&point| self.place(point)).collect();
             canvas.dashed(&line, Style::NEUTRAL.color, 1.4, *dash);
+        }
+        for (style, line) in &plot.curves {
+            let line: Vec<Point> = line.iter().map(|&point| self.place(point)).collect();
+            canvas.line(&line, style.color, 1.8);
         }
         self.draw_series(canvas);
         self.draw_failures(canvas);

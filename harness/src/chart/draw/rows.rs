@@ -2,9 +2,10 @@
 
 use super::axis::{Axis, Scale, TICKS_HEIGHT};
 use super::canvas::{Anchor, Area, Canvas};
-use super::style::{Dash, INK, MUTED, PAPER, Style};
+use super::style::{Dash, INK, MUTED, PAPER, Style, part_color};
 use super::text::{Font, Paragraph, largest};
 use crate::stats::Estimate;
+use crate::summary::{Cause, Losses};
 
 const GAP: f64 = 20.0;
 const MARKER_COLUMN: f64 = 18.0;
@@ -20,6 +21,8 @@ pub(in crate::chart) enum Mark {
     /// A point level with each of the row's figures, or none.
     Stack(Vec<Option<Estimate>>),
     Dots(Vec<f64>),
+    /// A bar of useful work, and after it one for each loss.
+    Parts(Losses),
     /// Why there is nothing to draw.
     Missing(String),
 }
@@ -31,9 +34,17 @@ impl Mark {
             Self::Bar(estimate) | Self::Point(estimate) => bounds(estimate).into(),
             Self::Stack(estimates) => estimates.iter().flatten().flat_map(bounds).collect(),
             Self::Dots(values) => values.clone(),
+            Self::Parts(losses) => vec![parts(losses).map(|(_, share)| share).sum()],
             Self::Missing(_) => Vec::new(),
         }
     }
+}
+
+/// The shares that have a length. A loss that was a gain has none.
+fn parts(losses: &Losses) -> impl Iterator<Item = (Option<Cause>, f64)> {
+    let lost = losses.by_cause().map(|(cause, share)| (Some(cause), share));
+    let all = [(None, losses.useful)].into_iter().chain(lost);
+    all.filter(|&(_, share)| share > 0.0)
 }
 
 #[derive(Clone, Debug)]
@@ -315,6 +326,15 @@ fn draw_mark(canvas: &Canvas, row: &Row, texts: &Texts, band: Area, scale: &Scal
                     (x(value), middle + 0.5 * band.height() * scatter),
                     row.style.color,
                 );
+            }
+        }
+        Mark::Parts(losses) => {
+            let (half, mut start) = ((0.3 * band.height()).min(10.0), 0.0);
+            for (part, share) in parts(losses) {
+                let bar = Area::new((x(start), middle - half), (x(start + share), middle + half));
+                canvas.fill(bar, part_color(part));
+                canvas.outline(bar, MUTED);
+                start += share;
             }
         }
         Mark::Missing(_) => {}

@@ -4,6 +4,8 @@ use std::f64::consts::TAU;
 
 use plotters::style::RGBColor;
 
+use crate::summary::Cause;
+
 pub(super) const INK: RGBColor = RGBColor(0x1c, 0x21, 0x27);
 pub(super) const MUTED: RGBColor = RGBColor(0x53, 0x5c, 0x66);
 pub(super) const RULE: RGBColor = RGBColor(0x9a, 0xa2, 0xab);
@@ -26,6 +28,16 @@ const COLORS: [RGBColor; 10] = [
     RGBColor(0x22, 0x22, 0x22),
     RGBColor(0x99, 0x99, 0x33),
 ];
+
+/// The colour of a cause of lost speed-up, or for `None` of useful work. They differ in grey too.
+pub(super) fn part_color(part: Option<Cause>) -> RGBColor {
+    match part {
+        None => RGBColor(0xc4, 0xca, 0xd1),
+        Some(Cause::Idle) => PAPER,
+        Some(Cause::ExtraNodes) => COLORS[5],
+        Some(Cause::SlowerNodes) => COLORS[6],
+    }
+}
 
 /// Each shape as its corners, its turn in full circles, and its outer and inner radius.
 const SHAPES: [(usize, f64, f64, f64); 8] = [

@@ -2,11 +2,14 @@
 
 mod growth;
 mod ladder;
+mod losses;
 mod magnitudes;
 mod runs;
 mod scaling;
+mod simulated;
 mod subject;
 mod versus;
+mod weak;
 mod workers;
 
 use super::{Chart, Palette};
@@ -22,6 +25,15 @@ pub(crate) fn of_benchmark(
     palette: &Palette,
 ) -> Vec<Chart> {
     let subject = &Subject::new(summary, benchmark, palette);
+    if benchmark.is_weak() {
+        // No two thread counts share an instance, so the other kinds would have nothing to compare.
+        let charts = [
+            weak::weak(subject),
+            simulated::simulated(subject),
+            workers::timeline(subject, traces),
+        ];
+        return charts.into_iter().flatten().collect();
+    }
     let charts = [
         ladder::ladder(subject),
         growth::time(subject).or_else(|| magnitudes::time(subject)),
@@ -30,10 +42,11 @@ pub(crate) fn of_benchmark(
         magnitudes::memory(subject),
         versus::versus(subject),
         scaling::speedup(subject),
+        losses::losses(subject),
         scaling::efficiency(subject),
         scaling::overhead(subject),
         workers::timeline(subject, traces),
-        workers::projection(subject, traces),
+        simulated::simulated(subject).or_else(|| workers::projection(subject, traces)),
         ladder::spread(subject),
     ];
     charts.into_iter().flatten().collect()

@@ -12,6 +12,9 @@ use crate::wording::outcome;
 /// The most thread counts along the axis.
 const MOST_STEPS: usize = 32;
 
+/// Karp and Flatt read a trend, and two thread counts give only a single, noisy point of it.
+const FEWEST_COUNTS_FOR_A_TREND: usize = 3;
+
 /// The parallel engines of a benchmark that has any speed-up.
 struct Parallel<'a> {
     subject: &'a Subject<'a>,
@@ -184,7 +187,15 @@ pub(super) fn speedup(subject: &Subject) -> Option<Chart> {
     );
     let mut plots = vec![parallel.with_guides(own, |speedup, _| speedup)];
     let (benchmark, instances) = (subject.benchmark, &parallel.focus.instances);
-    if let Some((name, time)) = benchmark.best_serial(instances) {
+    // For an engine that is itself the best serial one, the second panel would repeat the first.
+    let repeats = |name: Option<&str>| {
+        let mut engines = parallel.engines.iter();
+        engines.all(|entrants| Some(benchmark.engine(entrants[0]).name.as_str()) == name)
+    };
+    if let Some((name, time)) = benchmark
+        .best_serial(instances)
+        .filter(|best| !repeats(best.0))
+    {
         let name = name.unwrap_or("chosen for each instance");
         let title = format!(
             "Speed-up over the best serial engine, {name} at {}",
@@ -214,21 +225,19 @@ pub(super) fn efficiency(subject: &Subject) -> Option<Chart> {
     )
     .reaching([0.1]);
     let serial = parallel.plot(serial, |_| None, Scaling::serial_fraction);
-    serial
-        .series
-        .iter()
-        .find(|series| !series.points.is_empty())?;
+    let points = serial.series.iter().map(|series| series.points.len()).max();
+    let counts = 1 + points.filter(|&points| points > 0)?;
     let efficiency = parallel.plot(
         Axis::linear("Efficiency: speed-up over threads", Unit::Share),
         one,
         Scaling::efficiency,
     );
-    let plots = vec![
-        parallel.with_guides(efficiency, |speedup, threads| speedup / threads),
-        serial,
-    ];
-    let remark =
-        "A serial fraction that stays level points to serial work; one that rises, to overheads.";
+    let mut plots = vec![parallel.with_guides(efficiency, |speedup, threads| speedup / threads)];
+    let mut remark = "Higher is better.";
+    if counts >= FEWEST_COUNTS_FOR_A_TREND {
+        plots.push(serial);
+        remark = "A serial fraction that stays level points to serial work; one that rises, to overheads.";
+    }
     Some(parallel.chart(
         "efficiency",
         "efficiency by threads",

@@ -6,8 +6,6 @@ use crate::summary::{Benchmark, Entrant, Focus, Summary};
 use crate::units::counted;
 use crate::wording::outcome;
 
-/// The most engines in one chart.
-const MOST_ENGINES: usize = 24;
 /// The most panels for different kinds of node.
 const MOST_NODE_KINDS: usize = 6;
 
@@ -22,6 +20,9 @@ pub(super) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    /// The most engines in one chart.
+    pub(super) const MOST_ENGINES: usize = 24;
+
     pub(super) fn new(
         summary: &'a Summary,
         benchmark: &'a Benchmark,
@@ -32,8 +33,8 @@ impl<'a> Subject<'a> {
             .chunk_by(|a, b| a.engine == b.engine)
             .map(Vec::from)
             .collect();
-        let left_out = engines.len().saturating_sub(MOST_ENGINES);
-        engines.truncate(MOST_ENGINES);
+        let left_out = engines.len().saturating_sub(Self::MOST_ENGINES);
+        engines.truncate(Self::MOST_ENGINES);
         Self {
             summary,
             benchmark,

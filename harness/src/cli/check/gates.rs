@@ -12,7 +12,7 @@ use crate::gate::{
     self, Baseline, Comparison, Gate, Judgement, OldBinary, Thresholds, Verdict, Verdicts,
 };
 use crate::measure::{self, Processes};
-use crate::record::{RunInfo, Sample};
+use crate::record::{RunInfo, Sample, Simulated};
 use crate::registry::Registry;
 use crate::suite::{self, Overrides, Suite, SuiteCase};
 use crate::summary::Summary;
@@ -97,7 +97,8 @@ impl Check<'_> {
             );
         }
         // If every case is in a pair, the pairs give the answers, and rounds would add nothing.
-        let needs_rounds = has_limits || paired.len() < cases.len();
+        let simulates = !self.suite.simulated_cases().is_empty();
+        let needs_rounds = has_limits || simulates || paired.len() < cases.len();
         if needs_rounds {
             self.judge_rounds(&executor, baseline, is_only_gate)?;
         }
@@ -105,7 +106,7 @@ impl Check<'_> {
             let mut samples = self.compare(&executor.brief(), &paired)?;
             if !needs_rounds {
                 measure::judge_all(&self.suite.info, &mut samples);
-                self.judge_answers(&samples, false);
+                self.judge_answers(&samples, Vec::new(), false);
             }
             self.withdraw_passes_of_failed_cases();
             let unpaired = cases.iter().filter(|case| !has_old_side(case));
@@ -133,7 +134,17 @@ impl Check<'_> {
         let spinner = progress::bar(0).with_message("measuring");
         spinner.enable_steady_tick(progress::REDRAW);
         let samples = measure::collect(self.suite, executor)?;
-        let summary = self.judge_answers(&samples, is_only_gate);
+        let mut simulations = Vec::new();
+        let announce = &mut |_: &SuiteCase| spinner.set_message("simulating");
+        measure::simulate(
+            self.suite,
+            executor,
+            &samples,
+            &mut simulations,
+            announce,
+            &mut |_| Ok(()),
+        )?;
+        let summary = self.judge_answers(&samples, simulations, is_only_gate);
         self.judgements.extend(gate::judge_targets(&summary));
         if let Some(mut baseline) = baseline {
             if self.args.update_baseline {
@@ -145,13 +156,18 @@ impl Check<'_> {
         Ok(())
     }
 
-    fn judge_answers(&mut self, samples: &[Sample], is_only_gate: bool) -> Summary {
+    fn judge_answers(
+        &mut self,
+        samples: &[Sample],
+        simulations: Vec<Simulated>,
+        is_only_gate: bool,
+    ) -> Summary {
         let mut run = RunInfo::default();
         (run.suite, run.machine.instruction_set) =
             (self.suite.info.clone(), cpu::instruction_set().into());
         // A check takes a fixed number of rounds, whatever the suite asks of a run.
         run.suite.precision = None;
-        let summary = Summary::of(&run, samples);
+        let summary = Summary::with_simulations(&run, samples, simulations);
         self.judgements
             .extend(gate::judge_answers(&summary, is_only_gate));
         self.notes.extend(report::about_programs(&summary));

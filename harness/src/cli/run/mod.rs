@@ -14,7 +14,7 @@ use super::output::{self, note, outln};
 use super::report::FormatArgs;
 use super::selection::SelectionArgs;
 use crate::measure;
-use crate::record::{Folder, Rows, Sample, Status};
+use crate::record::{Folder, Rows, Sample, Simulated, Status};
 use crate::registry::Registry;
 use crate::report;
 use crate::suite::{self, Overrides, Suite};
@@ -132,12 +132,12 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
         note!("note: --budget limits the rounds that a --precision adds, and none is set");
     }
     let measured = interrupt::deferred(|| take_samples(&suite, registry, &mut folder, earlier));
-    let samples = (measured.map_err(Into::into).and_then(|samples| samples))
+    let (samples, simulations) = (measured.map_err(Into::into).and_then(|samples| samples))
         .map_err(|error| with_way_to_resume(error, &info.command, &path))?;
 
     output::print(&report::write(&path, &args.format.options())?)?;
     output::print(&format!("\nResults are in {}\n", path.display()))?;
-    Ok(verdict(&samples))
+    Ok(verdict(&samples, &simulations))
 }
 
 fn load(args: &Args, registry: &Registry) -> Result<Suite> {
@@ -191,7 +191,12 @@ fn with_way_to_resume(error: anyhow::Error, command: &str, folder: &Path) -> any
 }
 
 /// A skipped case is no failure, unless nothing else was measured.
-fn verdict(samples: &[Sample]) -> Exit {
+fn verdict(samples: &[Sample], simulations: &[Simulated]) -> Exit {
+    let has_failed = |row: &Simulated| !matches!(row.status, Status::Ok | Status::Skipped);
+    let simulations_failed = simulations.iter().any(has_failed);
+    if simulations_failed {
+        note!("error: simulations failed; the `error` column of simulated.csv says why");
+    }
     let count = |status| samples.iter().filter(|it| it.status == status).count();
     let failures = [Status::Wrong, Status::Timeout, Status::Crashed]
         .into_iter()
@@ -207,7 +212,7 @@ fn verdict(samples: &[Sample]) -> Exit {
         }
     } else if count(Status::Ok) == 0 {
         note!("error: every case was skipped, so nothing was measured");
-    } else {
+    } else if !simulations_failed {
         return Exit::Success;
     }
     Exit::Failure

@@ -7,7 +7,7 @@ use anyhow::Result;
 use crate::cli::output::note;
 use crate::cli::progress;
 use crate::measure::{self, Processes, Session};
-use crate::record::{Folder, Rows, Sample};
+use crate::record::{Folder, Rows, Sample, Simulated};
 use crate::registry::Registry;
 use crate::suite::{Suite, SuiteCase};
 use crate::{system, wording};
@@ -41,7 +41,7 @@ pub(super) fn take_samples(
     registry: &Registry,
     folder: &mut Folder,
     earlier: Rows,
-) -> Result<Vec<Sample>> {
+) -> Result<(Vec<Sample>, Vec<Simulated>)> {
     reserve_cpus(suite, folder)?;
     let executor = Processes::new(registry);
     let bar = progress::bar(sample_count(&suite.cases()));
@@ -65,5 +65,28 @@ pub(super) fn take_samples(
     if !trace.is_empty() {
         folder.write_trace(&trace)?;
     }
-    Ok(samples)
+    let simulations = simulate(suite, &executor, &samples, folder)?;
+    Ok((samples, simulations))
+}
+
+/// Runs the simulations that the folder lacks, and returns all of them.
+fn simulate(
+    suite: &Suite,
+    executor: &Processes,
+    samples: &[Sample],
+    folder: &Folder,
+) -> Result<Vec<Simulated>> {
+    let mut simulations = folder.simulations()?;
+    let left = suite
+        .simulated_cases()
+        .len()
+        .saturating_sub(simulations.len());
+    let bar = progress::bar(left as u64);
+    let announce = &mut |case: &SuiteCase| {
+        bar.set_message(format!("simulating {case}"));
+        bar.inc(1);
+    };
+    let store = &mut |row: &Simulated| folder.add_simulation(row);
+    measure::simulate(suite, executor, samples, &mut simulations, announce, store)?;
+    Ok(simulations)
 }

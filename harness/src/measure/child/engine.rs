@@ -9,7 +9,7 @@ use searchbench_engines::{Cancel, Context, Trace};
 use super::heap::{self, HeapUse};
 use super::timing::Times;
 use crate::measure::protocol::{EngineWork, Fault, Pass, Reply};
-use crate::record::{Status, Timing};
+use crate::record::{Simulated, Status, Timing};
 use crate::registry::Registry;
 use crate::registry::{Solved, Trial};
 use crate::system::{self, Resident};
@@ -37,8 +37,11 @@ pub(super) fn run(
         let trial = problem.trial(&work.engine, instance);
         trial.map_err(Fault::skipped)
     };
-    let context = Context::new(work.threads).map_err(Fault::crashed)?;
-    spread_workers(&context);
+    let context = match work.pass {
+        Pass::Simulated => Context::simulated(work.threads, None),
+        _ => Context::new(work.threads).inspect(spread_workers),
+    };
+    let context = context.map_err(Fault::crashed)?;
     // From inside the pool, a parallel engine starts without waking a thread first.
     context.pool().install(|| {
         let main = &mut *trial(&work.instance)?;
@@ -46,6 +49,7 @@ pub(super) fn run(
             Pass::Timed { min_time } => timed(main, *min_time, &context, new_pass),
             Pass::Brief { min_time } => brief(main, *min_time, &context, new_pass),
             Pass::Traced => traced(main, &context),
+            Pass::Simulated => simulated(main, &context),
             Pass::Reused { between } => reused(main, &mut *trial(between)?, &context),
         }
     })
@@ -160,8 +164,6 @@ impl Repetitions {
 
     fn into_reply(self) -> Reply {
         let times = self.times;
-        let counters = self.first.counters.iter();
-        let counters: Vec<String> = counters.map(|(key, n)| format!("{key}={n}")).collect();
         Reply {
             answer: Some(self.first.answer),
             nodes: Some((self.nodes / u128::from(times.iterations)) as u64),
@@ -172,7 +174,8 @@ impl Repetitions {
             peak_rss_bytes: self.peak_rss_bytes,
             own_memory_bytes: self.own_memory_bytes,
             timing: Some(Timing::Own),
-            counters: counters.join(" "),
+            idle_seconds: times.idle.map(|idle| times.each(idle).unwrap_or(0.0)),
+            counters: counters(&self.first),
             ..Reply::default()
         }
     }
@@ -183,7 +186,7 @@ fn traced(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
     let context = context.with_trace(trace.clone());
     trial.prepare(1, &context).map_err(Fault::skipped)?;
     let setup = began.elapsed();
-    trial.solve(&context).map_err(Fault::crashed)?;
+    trial.solve(&context).map_err(Fault::unsolved)?;
     let spans = trace.take();
     if spans.len() > MAX_SPANS {
         let cause = format!("it has over {MAX_SPANS} spans; trace a smaller instance");
@@ -198,6 +201,34 @@ fn traced(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
         spans: spans.collect(),
         ..Reply::default()
     })
+}
+
+fn simulated(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
+    let times = Times::of_batch(trial, 1, context)?;
+    let solved = checked(trial)?;
+    let referee = Context::new(1).map_err(Fault::crashed)?;
+    cross_checked(trial, &referee, Some(REFEREE_TIME + times.wall / 20))?;
+    let figures = solved.schedule.map(|schedule| Simulated {
+        span: Some(schedule.span),
+        idle: Some(schedule.idle),
+        overhead: Some(schedule.overhead),
+        steals: solved.counters.get("steals").copied(),
+        busy_percent: schedule.busy_percent.map(|it| it.to_string()).join(" "),
+        ..Simulated::default()
+    });
+    Ok(Reply {
+        answer: Some(solved.answer),
+        nodes: Some(solved.nodes),
+        counters: counters(&solved),
+        simulated: figures,
+        ..Reply::default()
+    })
+}
+
+/// As `name=value name=value`.
+fn counters(solved: &Solved) -> String {
+    let counters = solved.counters.iter();
+    Vec::from_iter(counters.map(|(name, count)| format!("{name}={count}"))).join(" ")
 }
 
 fn reused(trial: &mut dyn Trial, other: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {

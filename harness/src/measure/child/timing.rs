@@ -1,6 +1,6 @@
 //! Times batches of searches, with their set-up apart.
 
-use std::ops::AddAssign;
+use std::ops::{Add, AddAssign};
 use std::time::{Duration, Instant};
 
 use searchbench_engines::Context;
@@ -20,6 +20,8 @@ pub(super) struct Times {
     pub setup: Duration,
     pub wall: Duration,
     pub cpu: Duration,
+    /// Of all threads together, where the context knows it.
+    pub idle: Option<Duration>,
 }
 
 impl Times {
@@ -33,17 +35,20 @@ impl Times {
         trial.prepare(count, context).map_err(Fault::skipped)?;
         let setup = start.elapsed();
 
+        // This forgets the waits of the set-up.
+        context.take_idle_time(setup);
         let cpu_start = system::cpu_time();
         let start = Instant::now();
         let solved = trial.solve(context);
         let wall = start.elapsed();
         let cpu = system::cpu_time().zip(cpu_start);
 
-        solved.map_err(Fault::crashed)?;
+        solved.map_err(Fault::unsolved)?;
         Ok(Self {
             iterations: count as u64,
             setup,
             wall,
+            idle: context.take_idle_time(wall),
             cpu: cpu.map_or(Duration::ZERO, |(end, start)| end.saturating_sub(start)),
         })
     }
@@ -66,5 +71,6 @@ impl AddAssign for Times {
         self.setup += other.setup;
         self.wall += other.wall;
         self.cpu += other.cpu;
+        self.idle = self.idle.into_iter().chain(other.idle).reduce(Add::add);
     }
 }

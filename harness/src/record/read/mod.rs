@@ -15,7 +15,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::{FORMAT_VERSION, RunInfo};
-pub(crate) use rows::{ceilings, samples, trace};
+pub(crate) use rows::{ceilings, samples, simulations, trace};
 
 /// The largest `run.json` that is read.
 const MOST_INFO_BYTES: u64 = 256_000_000;

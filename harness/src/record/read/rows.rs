@@ -1,4 +1,4 @@
-//! What the rows of `samples.csv`, `ceiling.csv` and `trace.csv` must hold.
+//! What the rows of `samples.csv`, `ceiling.csv`, `simulated.csv` and `trace.csv` must hold.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use super::number::BadNumber;
 use super::sheet::{self, Columns, SheetRow};
 use crate::record::cell::Cell;
 use crate::record::row::Row;
-use crate::record::{Ceiling, Sample, Status, TraceRow};
+use crate::record::{Ceiling, Sample, Simulated, Status, TraceRow};
 
 /// The most threads that a row may name.
 const MOST_THREADS: usize = 65_536;
@@ -24,9 +24,14 @@ fn table<R: Row>(
     let all = R::COLUMNS;
     sheet::read(path, &Columns { required, all }, |row| {
         let read = R::from_sheet(row)?;
-        if !(1..=MOST_THREADS).contains(&usize::read(row, "threads")?) {
+        let threads = if all.contains(&"workers") {
+            "workers"
+        } else {
+            "threads"
+        };
+        if !(1..=MOST_THREADS).contains(&usize::read(row, threads)?) {
             let fault = format_args!("is not between 1 and {MOST_THREADS}");
-            return Err(row.fault("threads", fault));
+            return Err(row.fault(threads, fault));
         }
         each(read, row)
     })
@@ -77,6 +82,25 @@ pub(crate) fn ceilings(path: &Path) -> Result<Vec<Ceiling>> {
         Ok(())
     })?;
     Ok(ceilings)
+}
+
+/// Reads a `simulated.csv`.
+pub(crate) fn simulations(path: &Path) -> Result<Vec<Simulated>> {
+    let required = &[
+        "benchmark",
+        "instance",
+        "engine",
+        "workers",
+        "span",
+        "nodes",
+        "status",
+    ];
+    let mut rows = Vec::new();
+    table(path, required, |simulated, _| {
+        rows.push(simulated);
+        Ok(())
+    })?;
+    Ok(rows)
 }
 
 /// Hands each row of a `trace.csv` to `each`.

@@ -1,7 +1,7 @@
 //! Figures as the text of a cell.
 
 use crate::stats::{Estimate, TIE_MARGIN};
-use crate::summary::{Rank, Sharing};
+use crate::summary::{Losses, Rank, Sharing};
 use crate::units::Unit;
 
 /// A cell with a figure and its interval, or an empty one.
@@ -20,6 +20,14 @@ pub(super) fn split(unit: Unit, estimate: Option<Estimate>) -> [String; 2] {
 
 pub(super) fn figure(unit: Unit, value: Option<f64>) -> String {
     value.map(|value| unit.show(value)).unwrap_or_default()
+}
+
+/// The shares of the workers' time that went on idling, extra nodes and slower nodes.
+pub(super) fn losses(losses: Option<Losses>) -> [String; 3] {
+    // Adding zero turns the -0 of a tiny gain into 0.
+    let percent = |share: f64| format!("{:.1}%", (1000.0 * share).round() / 10.0 + 0.0);
+    let cells = |losses: Losses| losses.by_cause().map(|(_, share)| percent(share));
+    losses.map(cells).unwrap_or_default()
 }
 
 /// Explains the marks that these ranks have.

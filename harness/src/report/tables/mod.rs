@@ -6,9 +6,13 @@ mod cells;
 mod changes;
 mod overall;
 mod scaling;
+mod simulated;
+mod weak;
 
 pub(super) use about::{engines, machine, targets};
 pub(super) use cases::{cases, failures};
 pub(super) use changes::{changed_cases, changed_engines};
 pub(super) use overall::{overall, standings};
 pub(super) use scaling::scaling;
+pub(super) use simulated::simulated;
+pub(super) use weak::weak;

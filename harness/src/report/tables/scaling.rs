@@ -1,6 +1,6 @@
 //! What each parallel engine gained from its threads.
 
-use super::cells::{estimate, figure};
+use super::cells::{estimate, figure, losses};
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::Table;
 use crate::summary::{Benchmark, Summary};
@@ -16,8 +16,9 @@ pub(in crate::report) fn scaling(summary: &Summary, benchmark: &Benchmark) -> Op
         ("Over best serial", Right),
         ("Efficiency", Right),
         ("Of ceiling", Right),
-        ("Overhead", Right),
-        ("CPU use", Right),
+        ("Idle", Right),
+        ("Extra nodes", Right),
+        ("Slower nodes", Right),
         ("Notes", Left),
     ];
     let rows = benchmark
@@ -31,15 +32,20 @@ pub(in crate::report) fn scaling(summary: &Summary, benchmark: &Benchmark) -> Op
                 .oversubscribes(entrant.threads)
                 .then_some("more threads than CPUs"),
         );
+        let [idle, extra, slower] = losses(scaling.losses());
+        let over_best = scaling
+            .over_best_serial
+            .filter(|&it| Some(it) != scaling.speedup);
         Some([
             benchmark.engine(entrant).name.clone(),
             entrant.threads.to_string(),
             estimate(Unit::Ratio, scaling.speedup),
-            estimate(Unit::Ratio, scaling.over_best_serial),
+            estimate(Unit::Ratio, over_best),
             figure(Unit::Share, scaling.efficiency().map(|share| share.value)),
             estimate(Unit::Share, scaling.of_ceiling()),
-            figure(Unit::Ratio, scaling.overhead.map(|ratio| ratio.value)),
-            figure(Unit::Share, scaling.cpu_use),
+            idle,
+            extra,
+            slower,
             notes.join("; "),
         ])
     });
@@ -49,7 +55,7 @@ pub(in crate::report) fn scaling(summary: &Summary, benchmark: &Benchmark) -> Op
         benchmark.caption(&focus)
     );
     let table = Table::new("scaling", caption, columns, rows).with_notes(ceiling(benchmark));
-    Some(table).filter(|table| !table.rows.is_empty())
+    Some(table).filter(|table| !table.rows.is_empty() && !benchmark.is_weak())
 }
 
 fn ceiling(benchmark: &Benchmark) -> Option<String> {

@@ -1,0 +1,97 @@
+//! Speed-up and timelines on simulated workers. Dotted lines on a shaded ground set them apart from
+//! every chart of measurements.
+
+use super::subject::{Subject, capitalised};
+use crate::chart::Chart;
+use crate::chart::draw::{Axis, Body, Dash, Key, Plot, Series};
+use crate::stats::Estimate;
+use crate::summary::Entrant;
+use crate::units::{Unit, counted};
+use crate::wording::SIMULATION_LEAVES_OUT;
+
+pub(super) fn simulated(subject: &Subject) -> Option<Chart> {
+    let benchmark = subject.benchmark;
+    let focus = benchmark.simulated_focus()?;
+    let entrants = benchmark.simulated_entrants();
+    let most = entrants.iter().map(|entrant| entrant.threads).max()?;
+    let &instance = focus.instances.last()?;
+
+    let mut speedups = Plot::new(
+        Axis::steps("Simulated workers", true),
+        Axis::log("Simulated speed-up over 1 worker", Unit::Ratio),
+    );
+    let ideal = [1.0, most as f64].map(|workers| (workers, workers));
+    speedups.guides.push((Dash::Dashed, ideal.into()));
+    let label = &benchmark.info.instances[instance].label;
+    let title = format!("Busy, of {} on {label}", counted(most, "worker"));
+    let mut timelines = Plot::new(
+        Axis::linear("Share of the engine's own span", Unit::Share).reaching([1.0]),
+        Axis::linear(title, Unit::Share).reaching([1.0]),
+    );
+
+    let mut legend = Vec::new();
+    let engines = entrants.chunk_by(|a, b| a.engine == b.engine);
+    for entrants in engines.take(Subject::MOST_ENGINES) {
+        let point = |&entrant: &Entrant| {
+            let speedup = benchmark.simulated(&focus.instances, entrant)?.speedup;
+            Some((entrant.threads as f64, Estimate::exact(speedup)))
+        };
+        let points: Vec<_> = entrants.iter().filter_map(point).collect();
+        let Some(&(workers, speedup)) = points.last() else {
+            continue;
+        };
+        let (engine, style) = (entrants[0], subject.style(entrants[0]));
+        let remark = format!("{} on {workers}", Unit::Ratio.show(speedup.value));
+        legend.push(subject.key(engine, Dash::Dotted, Some(remark)));
+        let line = Some(Dash::Dotted);
+        speedups.series.push(Series {
+            style,
+            line,
+            points,
+        });
+        let widest = Entrant {
+            threads: most,
+            ..engine
+        };
+        let row = benchmark.simulations.get(&(instance, widest));
+        timelines
+            .curves
+            .extend(row.map(|row| (style, timeline(&row.busy_percent))));
+    }
+    if legend.is_empty() {
+        return None;
+    }
+    legend.push((Key::Line(Dash::Dashed), "ideal".to_owned()));
+    (speedups.shade_from, timelines.shade_from) = (Some(0.0), Some(0.0));
+    let subtitle = format!(
+        "{}. Each worker runs the real engine, on a clock that counts its nodes.",
+        capitalised(&benchmark.total(&focus))
+    );
+    let body = Body::Plots(vec![speedups, timelines]);
+    Some(Chart {
+        legend,
+        footer: format!("The same on every machine. {SIMULATION_LEAVES_OUT}"),
+        ..subject.chart(
+            "simulated",
+            "a simulation, not a measurement",
+            subtitle,
+            body,
+            "",
+        )
+    })
+}
+
+/// A point at the middle of each slice.
+fn timeline(busy_percent: &str) -> Vec<(f64, f64)> {
+    let percents: Vec<u8> = busy_percent
+        .split_whitespace()
+        .flat_map(str::parse)
+        .collect();
+    let point = |(slice, &percent): (usize, &u8)| {
+        (
+            (slice as f64 + 0.5) / percents.len() as f64,
+            f64::from(percent) / 100.0,
+        )
+    };
+    percents.iter().enumerate().map(point).collect()
+}

@@ -1,0 +1,56 @@
+//! Runs a suite's cases on simulated workers. Once is enough, since a simulation repeats exactly.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+
+use super::Executor;
+use super::judge::Judge;
+use crate::record::{Sample, Simulated};
+use crate::suite::{Suite, SuiteCase};
+
+/// Simulates what `done` lacks, and adds it there. Answers are held against the known ones, or else
+/// against those of the timed `samples`. `announce` hears of each case before its turn, and `store`
+/// of each new row.
+pub(crate) fn simulate(
+    suite: &Suite,
+    executor: &dyn Executor,
+    samples: &[Sample],
+    done: &mut Vec<Simulated>,
+    announce: &mut dyn FnMut(&SuiteCase),
+    store: &mut dyn FnMut(&Simulated) -> Result<()>,
+) -> Result<()> {
+    let mut judge = Judge::new(&suite.info);
+    samples.iter().for_each(|sample| judge.hear(sample));
+    let key = |row: &Simulated| {
+        let names = [&row.benchmark, &row.instance, &row.engine].map(String::clone);
+        (names, row.workers)
+    };
+    let taken: HashSet<_> = done.iter().map(key).collect();
+    for case in suite.simulated_cases() {
+        if taken.contains(&key(&case.blank_simulation())) {
+            continue;
+        }
+        announce(&case);
+        let row = judged(executor.simulate(&case)?, &case, &judge);
+        store(&row)?;
+        done.push(row);
+    }
+    Ok(())
+}
+
+fn judged(row: Simulated, case: &SuiteCase, judge: &Judge) -> Simulated {
+    let mut sample = Sample {
+        status: row.status,
+        answer: row.answer,
+        error: row.error.clone(),
+        ..case.blank_sample()
+    };
+    judge.rule(&mut sample);
+    Simulated {
+        status: sample.status,
+        checked: sample.checked,
+        error: sample.error,
+        ..row
+    }
+}
