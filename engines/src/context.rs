@@ -1,7 +1,7 @@
 //! What an engine is lent for a run: workers, cancellation, progress and tracing.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -154,15 +154,31 @@ impl Context {
     /// # Panics
     /// If `work` does. The other workers are cancelled first, so that none waits for ever.
     pub fn broadcast<R: Send>(&self, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
+        let results = Vec::from_iter((0..self.threads()).map(|_| Mutex::new(None)));
+        self.on_every_worker(&|worker| {
+            let result = work(worker);
+            *results[worker]
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner) = Some(result);
+        });
+        let mut all = Vec::with_capacity(results.len());
+        for result in results {
+            all.extend(result.into_inner().unwrap_or_else(PoisonError::into_inner));
+        }
+        all
+    }
+
+    /// The body of [`broadcast`](Self::broadcast). It is not generic, so it is compiled only once.
+    fn on_every_worker(&self, work: &(dyn Fn(usize) + Sync)) {
         let guarded = |worker: usize| self.cancel.halt_on_panic(|| work(worker));
         self.recovering(|| match self.simulation() {
-            Some(simulation) => simulation.broadcast(guarded),
+            Some(simulation) => simulation.broadcast(&guarded),
             // Waking a thread takes longer than a tiny search does.
-            None if self.threads() == 1 => vec![work(0)],
+            None if self.threads() == 1 => work(0),
             None => self.idle.broadcasts.time(|| {
-                (self.pool).broadcast(|worker| self.idle.workers.time(|| guarded(worker.index())))
+                (self.pool).broadcast(|worker| self.idle.workers.time(|| guarded(worker.index())));
             }),
-        })
+        });
     }
 
     /// The time that real workers together had nothing to do, in the searches since the last call,
@@ -202,10 +218,14 @@ impl Context {
     /// # Errors
     /// The run was cancelled first.
     pub fn wait_until(&self, mut ready: impl FnMut() -> bool) -> Result<(), Cancelled> {
-        let mut is_ready = ready();
-        if is_ready {
+        if ready() {
             return Ok(());
         }
+        self.wait(&mut ready)
+    }
+
+    fn wait(&self, ready: &mut dyn FnMut() -> bool) -> Result<(), Cancelled> {
+        let mut is_ready = false;
         let is_over = || {
             is_ready = ready();
             is_ready || self.cancel.is_raised()

@@ -64,22 +64,22 @@ pub fn search<W: Send, R: Send>(
         busy: CachePadded::new(AtomicUsize::new(1)),
         is_over: AtomicBool::new(false),
     };
-    let (results, counters): (Vec<R>, Vec<Counters>) = context
-        .broadcast(|index| {
-            let mut worker = Worker::new(context, pace, &team, index);
-            let result = body(&mut worker);
-            // A body that leaves early must not keep the others waiting for its work.
-            worker.stop_all();
-            (result, worker.counters)
-        })
-        .into_iter()
-        .unzip();
+    let counters = Mutex::new(Counters::default());
+    let results = context.broadcast(|index| {
+        let mut worker = Worker::new(context, pace, &team, index);
+        let result = body(&mut worker);
+        // A body that leaves early must not keep the others waiting for its work.
+        worker.stop_all();
+        let mut all = counters.lock().unwrap_or_else(PoisonError::into_inner);
+        all.tasks += worker.counters.tasks;
+        all.steals += worker.counters.steals;
+        all.failed_steals += worker.counters.failed_steals;
+        result
+    });
     context.cancel().check()?;
-    let counters = Counters {
-        tasks: counters.iter().map(|worker| worker.tasks).sum(),
-        steals: counters.iter().map(|worker| worker.steals).sum(),
-        failed_steals: counters.iter().map(|worker| worker.failed_steals).sum(),
-    };
+    let counters = counters
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     Ok(Shared { results, counters })
 }
 

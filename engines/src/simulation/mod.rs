@@ -90,18 +90,20 @@ impl Simulation {
     }
 
     /// Runs `work` once for each worker, in turns, until all have finished.
-    pub(crate) fn broadcast<R: Send>(&self, work: impl Fn(usize) -> R + Sync) -> Vec<R> {
-        let results = Mutex::new(Vec::from_iter((0..self.workers).map(|_| None)));
+    pub(crate) fn broadcast(&self, work: &(dyn Fn(usize) + Sync)) {
+        let first_panic = Mutex::new(None);
         let run = |worker: usize| {
-            let result = catch_unwind(AssertUnwindSafe(|| work(worker)));
-            results.lock().unwrap_or_else(PoisonError::into_inner)[worker] = Some(result);
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| work(worker))) {
+                let mut first = first_panic.lock().unwrap_or_else(PoisonError::into_inner);
+                first.get_or_insert(panic);
+            }
         };
         let first = self.clocks().fork();
         let next = |has_finished: bool| self.clocks().next_turn(has_finished);
         turns::interleave(self.workers, self.stack_bytes, &run, first, next);
-        let results = results.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let unwrap = |result: Result<R, _>| result.unwrap_or_else(|panic| resume_unwind(panic));
-        results.into_iter().flatten().map(unwrap).collect()
+        if let Ok(Some(panic)) = first_panic.into_inner() {
+            resume_unwind(panic);
+        }
     }
 
     /// Moves the running worker's clock on, and lets those who are now behind it catch up.

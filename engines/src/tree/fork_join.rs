@@ -1,12 +1,13 @@
 //! `fork-join`: rayon's own recursion. Each node forks into its subtree and its later siblings.
 
 use std::cell::Cell;
-use std::iter::{self, Peekable};
+use std::iter::Peekable;
 use std::ops::Add;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::FnContext;
-use rayon::iter::{ParallelBridge, ParallelIterator};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::Tree;
 use super::search::{Node, Search, Step, Totals};
@@ -16,7 +17,7 @@ use super::walk::{serial, too_deep};
 use crate::Context;
 use crate::context::STACK_BYTES;
 
-/// Each fork nests a call, so siblings past this many go through a parallel iterator instead.
+/// Each fork nests a call, so siblings past this many are drawn from a shared iterator instead.
 const MOST_NESTED_FORKS: usize = 128;
 
 pub(super) fn run<S: Search>(search: &S, context: &Context, top: Pending<Node<S>>) -> Effort {
@@ -27,11 +28,11 @@ pub(super) fn run<S: Search>(search: &S, context: &Context, top: Pending<Node<S>
         steals: AtomicU64::new(0),
     };
     let Pending { node, depth } = top;
-    let pool = context.pool();
-    let whole = || forker.task(|| forker.subtree(node, depth));
-    let totals = context.recovering(|| pool.install(whole));
+    let totals = in_pool(context, &|| {
+        forker.task(|| forker.subtree(node.clone(), depth))
+    });
     let steals = forker.steals.into_inner();
-    Effort::new([totals], [("tasks", steals + 1), ("steals", steals)])
+    Effort::new(&[totals], &[("tasks", steals + 1), ("steals", steals)])
 }
 
 struct Forker<'a, S> {
@@ -44,7 +45,18 @@ struct Forker<'a, S> {
 impl<S: Search> Forker<'_, S> {
     /// Searches the subtree of one node.
     fn subtree(&self, node: Node<S>, depth: usize) -> Totals {
-        self.siblings(iter::once(node).peekable(), depth, 0)
+        let mut totals = Totals::NONE;
+        match self.search.visit(&node, &mut totals) {
+            Step::Descend => {
+                let mut children = self.search.children(node).peekable();
+                if children.peek().is_some() {
+                    return totals + self.below(children, depth + 1);
+                }
+            }
+            Step::Stop => self.is_over.store(true, Relaxed),
+            Step::Skip | Step::SkipSiblings => {}
+        }
+        totals
     }
 
     /// Searches the subtrees of `nodes`, which lie at `depth`, under so many `forks` among siblings.
@@ -118,8 +130,12 @@ impl<S: Search> Forker<'_, S> {
             self.steals.fetch_add(1, Relaxed);
             self.task(search)
         };
-        let nodes = nodes.take_while(|_| !self.is_over()).fuse().par_bridge();
-        nodes.map(subtree).reduce(|| Totals::NONE, Add::add)
+        let nodes = Mutex::new(nodes.fuse());
+        let next = || {
+            let node = nodes.lock().unwrap_or_else(PoisonError::into_inner).next();
+            node.filter(|_| !self.is_over()).map(subtree)
+        };
+        drain_in_parallel(&next)
     }
 
     /// Searches a node's `children`. With half of the thread's stack used, it stops forking and
@@ -157,6 +173,20 @@ impl<S: Search> Forker<'_, S> {
     fn is_over(&self) -> bool {
         self.is_over.load(Relaxed) || self.context.cancel().is_raised()
     }
+}
+
+// The next two functions take trait objects, so that rayon's code is not compiled for each tree.
+
+fn in_pool(context: &Context, work: &(dyn Fn() -> Totals + Sync)) -> Totals {
+    let pool = context.pool();
+    context.recovering(|| pool.install(work))
+}
+
+/// Has every worker that is free call `next`, until it gives nothing.
+fn drain_in_parallel(next: &(dyn Fn() -> Option<Totals> + Sync)) -> Totals {
+    let drain = |_: usize| std::iter::from_fn(next).fold(Totals::NONE, Add::add);
+    let workers = (0..rayon::current_num_threads()).into_par_iter();
+    workers.map(drain).reduce(|| Totals::NONE, Add::add)
 }
 
 /// How far this thread's stack has grown since its first call here. Counting levels would not do,

@@ -1,6 +1,6 @@
 //! `root-split`: the first levels are searched alone, and each subtree below them is a task.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::search::{Counting, Node, Search, Step, Totals};
@@ -27,27 +27,26 @@ pub(super) fn run<S: Search>(
     let is_over = AtomicBool::new(false);
     let frontier = Mutex::new(frontier(search, context, top, depth, &is_over));
     let is_shared = context.threads() > 1;
-    let (totals, tasks): (Vec<Totals>, Vec<u64>) = context
-        .broadcast(|_| {
-            let _span = context.open_span("search", None);
-            let (mut totals, mut tasks) = (Totals::NONE, 0);
-            let mut poll = Alone::new::<S::Tree>(context, &is_over).reporting();
-            loop {
-                let task = frontier.lock().unwrap_or_else(PoisonError::into_inner)(&mut totals);
-                let Some(task) = task else { break };
-                tasks += 1;
-                if is_shared {
-                    context.spend_overhead(S::Tree::PACE.nodes_in(TASK_NANOSECONDS));
-                }
-                walk(search, context, vec![task], &mut totals, &mut poll);
-                poll.report(totals.nodes);
+    let all_tasks = AtomicU64::new(0);
+    let totals = context.broadcast(|_| {
+        let _span = context.open_span("search", None);
+        let (mut totals, mut tasks) = (Totals::NONE, 0);
+        let mut poll = Alone::new::<S::Tree>(context, &is_over).reporting();
+        loop {
+            let task = frontier.lock().unwrap_or_else(PoisonError::into_inner)(&mut totals);
+            let Some(task) = task else { break };
+            tasks += 1;
+            if is_shared {
+                context.spend_overhead(S::Tree::PACE.nodes_in(TASK_NANOSECONDS));
             }
+            walk(search, context, vec![task], &mut totals, &mut poll);
             poll.report(totals.nodes);
-            (totals, tasks)
-        })
-        .into_iter()
-        .unzip();
-    Effort::new(totals, [("tasks", tasks.iter().sum())])
+        }
+        poll.report(totals.nodes);
+        all_tasks.fetch_add(tasks, Relaxed);
+        totals
+    });
+    Effort::new(&totals, &[("tasks", all_tasks.into_inner())])
 }
 
 /// Returns a function that visits nodes above `depth` until it meets the next one at `depth`.

@@ -20,7 +20,7 @@ pub(super) fn run<S: Search>(
         }
         totals
     })?;
-    Ok(Effort::new(shared.results, shared.counters.named()))
+    Ok(Effort::new(&shared.results, &shared.counters.named()))
 }
 
 impl<N> Poll<N> for Worker<'_, Work<N>> {

@@ -45,7 +45,7 @@ impl Strategy {
         let numbered = Numbered::new(tree, context, depth)?;
         let task = |strategy: Self, index: u64| match numbered.root(index) {
             Some(root) => strategy.run(&search, context, root),
-            None => Ok(Effort::new([numbered.above], [])),
+            None => Ok(Effort::new(&[numbered.above], &[])),
         };
         let mut effort = Effort::none();
         let tally = if let Self::RootSplit(_) = self {
@@ -144,7 +144,7 @@ impl Strategy {
         let effort = match self {
             Self::Serial => {
                 let totals = walk::serial(search, context, top, &AtomicBool::new(false));
-                Effort::new([totals], [])
+                Effort::new(&[totals], &[])
             }
             Self::RootSplit(depth) => root_split::run(search, context, top, depth),
             Self::ForkJoin => fork_join::run(search, context, top),
@@ -165,18 +165,15 @@ pub(super) struct Effort {
 }
 
 impl Effort {
-    pub(super) fn new(
-        totals: impl IntoIterator<Item = Totals>,
-        counters: impl IntoIterator<Item = (&'static str, u64)>,
-    ) -> Self {
+    pub(super) fn new(totals: &[Totals], counters: &[(&'static str, u64)]) -> Self {
         Self {
-            totals: totals.into_iter().fold(Totals::NONE, Add::add),
-            counters: counters.into_iter().collect(),
+            totals: totals.iter().copied().fold(Totals::NONE, Add::add),
+            counters: counters.iter().copied().collect(),
         }
     }
 
     fn none() -> Self {
-        Self::new([], [])
+        Self::new(&[], &[])
     }
 
     fn outcome<W>(&self, answer: Answer, witness: W) -> Outcome<W> {

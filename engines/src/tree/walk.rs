@@ -19,7 +19,7 @@ pub(super) trait Poll<N> {
 }
 
 /// Searches the subtrees of `work` into `totals`, unless the search ends first.
-#[inline]
+#[inline(never)]
 pub(super) fn walk<S: Search>(
     search: &S,
     context: &Context,
