@@ -6,7 +6,7 @@ use crate::chart::Chart;
 use crate::chart::draw::{Axis, Body, Dash, Key, Plot, Series};
 use crate::stats::Estimate;
 use crate::summary::Entrant;
-use crate::units::{Unit, counted};
+use crate::units::Unit;
 use crate::wording::SIMULATION_LEAVES_OUT;
 
 pub(super) fn simulated(subject: &Subject) -> Option<Chart> {
@@ -23,7 +23,7 @@ pub(super) fn simulated(subject: &Subject) -> Option<Chart> {
     let ideal = [1.0, most as f64].map(|workers| (workers, workers));
     speedups.guides.push((Dash::Dashed, ideal.into()));
     let label = &benchmark.info.instances[instance].label;
-    let title = format!("Busy, of {} on {label}", counted(most, "worker"));
+    let title = format!("The share of {most} workers that is busy (instance {label})");
     let mut timelines = Plot::new(
         Axis::linear("Share of the engine's own span", Unit::Share).reaching([1.0]),
         Axis::linear(title, Unit::Share).reaching([1.0]),
