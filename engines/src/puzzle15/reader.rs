@@ -143,9 +143,9 @@ fn wrong_size(tiles: usize) -> String {
 }
 
 fn tile(word: &str) -> Result<u8, String> {
-    // A spreadsheet may have written 7 as 7.0.
-    match word.strip_suffix(".0").unwrap_or(word).parse::<u8>() {
-        Ok(tile @ 0..=16) => Ok(tile % 16),
+    // A spreadsheet may have written 7 as 7.0 or 7E+00.
+    match word.parse::<f64>() {
+        Ok(tile @ 0.0..=16.0) if tile.fract() == 0.0 => Ok(tile as u8 % 16),
         _ if word.bytes().all(|byte| byte == b'_') => Ok(0),
         _ => {
             let start: String = word.chars().take(24).collect();
@@ -160,7 +160,7 @@ fn tile(word: &str) -> Result<u8, String> {
 /// The words of `text`, without any rule such as `+----+`.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     // The last three are a byte order mark, a zero-width space and DOS's end of file.
-    const GAPS: &str = ",;|/()[]{}\"'\u{FEFF}\u{200B}\x1A";
+    const GAPS: &str = ",;|/()[]{}\"'`\u{FEFF}\u{200B}\x1A";
     let is_gap = |letter: char| letter.is_whitespace() || GAPS.contains(letter);
     let is_rule = |word: &str| word.len() > 2 && word.chars().all(|letter| "+-=".contains(letter));
     (text.split(is_gap)).filter(move |word| !word.is_empty() && !is_rule(word))
@@ -178,10 +178,14 @@ fn is_title(line: &str) -> bool {
     words(line).any(is_text) && words(line).filter(|word| tile(word).is_ok()).count() < 3
 }
 
+/// A spreadsheet's error is no comment: its row would be lost in silence.
 fn without_comment(line: &str) -> &str {
+    const ERRORS: [&str; 6] = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!"];
+    let is_error = |at: usize| ERRORS.iter().any(|error| line[at..].starts_with(error));
     let marks = ["#", "%", "//"].into_iter();
-    &line[..marks
-        .filter_map(|mark| line.find(mark))
+    let starts = marks.filter_map(|mark| line.find(mark));
+    &line[..starts
+        .filter(|&at| !is_error(at))
         .min()
         .unwrap_or(line.len())]
 }

@@ -74,6 +74,7 @@ fn a_file_reads_the_same_however_it_was_written() {
         plain.replace('\n', " "),
         plain.replace(' ', "\n"),
         plain.replace(' ', ";"),
+        format!("```csv\n{}```", plain.replace(' ', ".0,")),
         format!("\u{FEFF}My 2 boards\n\n{TWELVE} # easy\n\n{FIRST}"),
         format!("1 {TWELVE}\n2 {FIRST}\n"),
         format!("Korf 12: {TWELVE}\n1: {FIRST}\n"),
@@ -93,6 +94,10 @@ fn a_file_reads_the_same_however_it_was_written() {
 fn a_bad_file_is_refused_with_the_line_and_the_cause() {
     let second = |line: &str| format!("{FIRST}\n{line}\n{FIRST}\n");
     for (file, cause) in [
+        (
+            second(&TWELVE.replace("14", "#REF!")),
+            "line 2: `#REF!` is not a tile",
+        ),
         (String::new(), "line 1: there is no board"),
         (
             format!("{FIRST}\n\n14 1 9 6\n4 8"),
