@@ -7,7 +7,7 @@ use super::graph::Graph;
 use super::set::{Set, members, with_width};
 
 /// A first clique is good enough once this many steps for each vertex have brought no larger one.
-const PATIENCE: usize = 8;
+const STALE_STEPS_PER_VERTEX: usize = 8;
 /// The search also ends once it has read this many words of the matrix, which takes some 50 ms.
 const MOST_WORDS: usize = 1 << 26;
 /// For how many exchanges a vertex stays out.
@@ -17,7 +17,7 @@ const KICK_INTERVAL: usize = 200;
 
 /// A clique for a branch and bound to beat.
 pub(super) fn first_clique(graph: &Graph) -> Vec<usize> {
-    large_clique(graph, PATIENCE * graph.vertices())
+    large_clique(graph, STALE_STEPS_PER_VERTEX * graph.vertices())
 }
 
 /// Searches until `patience` steps in a row have brought no larger clique. The same graph always

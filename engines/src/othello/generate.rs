@@ -12,7 +12,7 @@ use super::{Color, Position, Square};
 use crate::BadInstance;
 
 /// After this many games in a row that bring nothing new, there is taken to be nothing new.
-const PATIENCE: u32 = 2_000;
+const MOST_STALE_GAMES: u32 = 2_000;
 /// For this many games in a row only a level position will do.
 const CHOOSY: u32 = 20;
 /// A move's merit is blurred by less than this, so that games part even after the same opening.
@@ -95,7 +95,7 @@ impl Iterator for Generator {
     type Item = Position;
 
     fn next(&mut self) -> Option<Position> {
-        (0..PATIENCE).find_map(|attempt| {
+        (0..MOST_STALE_GAMES).find_map(|attempt| {
             let position = self.play()?;
             let wanted = attempt >= CHOOSY || merit(&position).abs() <= LEVEL;
             (wanted && self.seen.insert(position)).then_some(position)
