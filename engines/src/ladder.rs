@@ -80,7 +80,10 @@ impl<P: Problem> Ladder<P> {
         instance: &P::Instance,
     ) -> Result<Selected<P>, Refusal> {
         let top = || self.engines().last().map_or("", |engine| engine.name);
-        self.select(choice.unwrap_or_else(|| P::default_engine(instance).unwrap_or_else(top)))
+        // A ladder of the user's own may lack the problem's default.
+        let is_here = |name: &&str| self.engines().any(|engine| engine.name == *name);
+        let default = || P::default_engine(instance).filter(is_here);
+        self.select(choice.unwrap_or_else(|| default().unwrap_or_else(top)))
     }
 }
 

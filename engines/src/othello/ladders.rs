@@ -5,9 +5,9 @@ use super::{Game, Search, Solve, search};
 use crate::Ladder;
 
 impl Search {
-    /// The built-in engines, from `minimax` to `ybwc`.
+    /// The built-in engines, from `minimax` to `solver`.
     pub fn ladder() -> Ladder<Self> {
-        search::ladder()
+        search::ladder().with(SolverEngine)
     }
 }
 

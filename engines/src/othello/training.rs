@@ -55,7 +55,7 @@ impl Discs {
             moves: Portable.moves(self.0).count_ones(),
             opponent_moves: Portable.moves(self.0.passed()).count_ones(),
         };
-        let features = Features::of(self.0);
+        let features = Features::of(Portable, self.0);
         std::array::from_fn(|index| term(&features, counts, index))
     }
 }

@@ -3,11 +3,11 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_ref};
 
 use super::last_square::LINES;
 use super::rays::{FLIPPABLE, RAYS, STEPS};
-use super::{Bits, Kernel};
+use super::{Bits, Kernel, Row};
 use crate::cpu::Avx2;
 
 impl Kernel for Avx2 {
@@ -32,6 +32,24 @@ impl Kernel for Avx2 {
             both += i32::from(counts[discs as usize % 256]);
         }
         (both & 0xff, both >> 8)
+    }
+
+    #[inline(always)]
+    fn sum<const P: usize, const M: usize>(self, plus: [&Row; P], minus: [&Row; M]) -> Row {
+        let mut sum: [__m256i; 3] = cast([0_u16; Row::LANES]);
+        // Left to itself, the compiler adds plain arrays in quarters of a vector.
+        for (part, sum) in sum.iter_mut().enumerate() {
+            let of = |row: &Row| cast_ref::<Row, [__m256i; 3]>(row)[part];
+            for row in plus {
+                // SAFETY: the token proves that the CPU has AVX2.
+                *sum = unsafe { _mm256_add_epi16(*sum, of(row)) };
+            }
+            for row in minus {
+                // SAFETY: the token proves that the CPU has AVX2.
+                *sum = unsafe { _mm256_sub_epi16(*sum, of(row)) };
+            }
+        }
+        cast(sum)
     }
 }
 

@@ -37,7 +37,7 @@ pub(crate) fn accept_bitboard(
     Backend::from_parameters(parameters)
 }
 
-/// Moves and flips on one instruction set.
+/// Moves, flips and sums of features on one instruction set.
 pub trait Kernel: Isa {
     /// The squares of the whole 8 by 8 board that the player may play.
     fn moves(self, bits: Bits) -> u64;
@@ -54,6 +54,28 @@ pub trait Kernel: Isa {
         let bits = Bits { player, opponent };
         (count(bits), count(bits.passed()))
     }
+
+    /// The rows in `plus` less those in `minus`, lane by lane and wrapping round.
+    #[inline(always)]
+    fn sum<const P: usize, const M: usize>(self, plus: [&Row; P], minus: [&Row; M]) -> Row {
+        let mut sum = [0_u16; Row::LANES];
+        for row in plus {
+            (0..Row::LANES).for_each(|lane| sum[lane] = sum[lane].wrapping_add(row.0[lane]));
+        }
+        for row in minus {
+            (0..Row::LANES).for_each(|lane| sum[lane] = sum[lane].wrapping_sub(row.0[lane]));
+        }
+        Row(sum)
+    }
+}
+
+/// Three vectors of small numbers, in which the pattern evaluation keeps its features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(32))]
+pub struct Row(pub(crate) [u16; Row::LANES]);
+
+impl Row {
+    pub(crate) const LANES: usize = 48;
 }
 
 /// The discs of the side to move and of its opponent.

@@ -2,7 +2,9 @@
 
 use super::Board;
 use super::sealed::Internals;
+use crate::cpu::Portable;
 use crate::othello::bitboard::Bits;
+use crate::othello::eval::pattern::Features;
 use crate::othello::{Color, MAX_SIZE, Position, Square};
 
 impl Board for Position {
@@ -77,9 +79,8 @@ impl Internals for Position {
         (corner_lead, corner_lead + stable(mover) - stable(opponent))
     }
 
-    fn words(&self) -> (u64, u64) {
-        let bits = Bits::of(self);
-        (bits.player, bits.opponent)
+    fn features(&self) -> Features {
+        Features::of(Portable, Bits::of(self))
     }
 }
 

@@ -5,6 +5,7 @@ use super::sealed::Internals;
 use crate::othello::bitboard::{
     Bits, Kernel, MAX_BITBOARD_SIZE, Ones, bit_index, board_mask, square_at,
 };
+use crate::othello::eval::pattern::Features;
 use crate::othello::{Position, Square};
 
 /// A [`Board`] of up to 8 by 8 in two words, with the token `K` of the instruction set that it uses.
@@ -138,7 +139,7 @@ impl<K: Kernel> Internals for FastBoard<K> {
     }
 
     #[inline(always)]
-    fn words(&self) -> (u64, u64) {
-        self.discs()
+    fn features(&self) -> Features {
+        Features::of(self.kernel, self.bits)
     }
 }

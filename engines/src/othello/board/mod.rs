@@ -54,12 +54,14 @@ pub trait Board: sealed::Internals + Copy + Send + Sync + 'static {
 }
 
 pub(super) mod sealed {
+    use crate::othello::eval::pattern::Features;
+
     /// What the built-in evaluations need besides.
     pub trait Internals {
         /// The mover's lead in corners, and in edge discs that run unbroken from a corner.
         fn corner_and_stable_leads(&self) -> (i32, i32);
 
-        /// The mover's and the opponent's discs on a board of up to 8 by 8.
-        fn words(&self) -> (u64, u64);
+        /// What the pattern evaluation sees of an 8 by 8 board.
+        fn features(&self) -> Features;
     }
 }

@@ -111,8 +111,9 @@ impl Problem for Search {
     }
 
     fn awkward_cases() -> Vec<Case<SearchInstance>> {
-        let cases = |(label, position, depth)| {
-            [Eval::Discs, Eval::Classic].map(|eval| {
+        let cases = |(label, position, depth): (String, Position, u32)| {
+            let fits = move |&eval: &Eval| eval != Eval::Pattern || position.size() == 8;
+            Eval::ALL.into_iter().filter(fits).map(move |eval| {
                 let instance = SearchInstance::new(position, depth, eval);
                 Case::new(format!("{label}-{eval}"), instance)
             })
@@ -120,10 +121,19 @@ impl Problem for Search {
         awkward::at_depths(&[0, 1, 3]).flat_map(cases).collect()
     }
 
+    fn default_engine(instance: &SearchInstance) -> Option<&'static str> {
+        let is_tuned = instance.position.size() == 8 && instance.eval == Eval::Pattern;
+        Some(if is_tuned { "solver" } else { "ybwc" })
+    }
+
     fn placeholders(instance: &SearchInstance) -> Vec<(&'static str, String)> {
         let mut values = position_placeholders(&instance.position);
         values.push(("depth", instance.depth.to_string()));
         values.push(("eval", instance.eval.to_string()));
+        // `verify` spares a program the cases with a placeholder that its suite never fills, and few
+        // programs have our weights.
+        let pattern = (instance.eval == Eval::Pattern).then(|| instance.eval.to_string());
+        values.push(("pattern", pattern.unwrap_or_default()));
         values
     }
 }

@@ -22,7 +22,7 @@ const MIN_SPLIT_EMPTIES: u32 = 12;
 const PRINCIPAL_BROTHERS: usize = 2;
 
 /// Nearly all cut-offs come from this many first moves.
-const EARLY_MOVES: usize = 2;
+const EARLY_MOVES: usize = 3;
 
 /// How a worker divides the tree with the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

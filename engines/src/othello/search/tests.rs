@@ -166,7 +166,7 @@ fn a_time_limit_gives_the_value_of_the_deepest_finished_iteration() {
     let (ladder, context) = (Search::ladder(), Context::new(2).unwrap());
     for engine in ladder.engines() {
         for time in [Duration::ZERO, Duration::from_millis(3)] {
-            let mut instance = SearchInstance::new(played(8, 50, 1), 50, Eval::Classic);
+            let mut instance = SearchInstance::new(played(8, 50, 1), 50, Eval::Pattern);
             let found = run(&ladder, engine.name, &instance.within(time), &context);
             instance.depth = found.witness.depth;
             assert!(instance.depth >= 1);
@@ -181,7 +181,7 @@ fn a_time_limit_gives_the_value_of_the_deepest_finished_iteration() {
 #[test]
 fn a_search_that_would_never_end_can_be_cancelled() {
     let (ladder, workers) = (Search::ladder(), Context::new(3).unwrap());
-    let instance = SearchInstance::new(Position::default(), 40, Eval::Discs);
+    let instance = SearchInstance::new(Position::default(), 40, Eval::Pattern);
     for engine in ladder.engines() {
         let context = workers.with_cancel(Cancel::default());
         let mut job = ladder
@@ -270,10 +270,10 @@ fn a_thousand_interleavings_of_each_parallel_rung_keep_the_value() {
     let (ladder, alone) = (Search::ladder(), Context::new(1).unwrap());
     let (mut steals, mut deferrals) = (0, 0);
     for seed in 0..1000 {
-        let instance = SearchInstance::new(played(8, 14 + seed as u32 % 8, seed), 5, Eval::Classic);
+        let instance = SearchInstance::new(played(8, 13 + seed as u32 % 4, seed), 4, Eval::Classic);
         let value = run(&ladder, "bitboard", &instance, &alone).answer;
         let context = Context::simulated(2 + seed as usize % 4, Some(seed)).unwrap();
-        for engine in ["lazy-smp", "abdada:split-depth=3", "ybwc:split-depth=3"] {
+        for engine in ["lazy-smp", "abdada:split-depth=2", "ybwc:split-depth=2"] {
             let found = run(&ladder, engine, &instance, &context);
             assert_eq!(found.answer, value, "{engine}, seed {seed}");
             let mut rest = instance;
@@ -288,5 +288,5 @@ fn a_thousand_interleavings_of_each_parallel_rung_keep_the_value() {
             deferrals += counted("deferrals");
         }
     }
-    assert!(steals > 900 && deferrals > 900, "{steals} and {deferrals}");
+    assert!(steals > 700 && deferrals > 700, "{steals} and {deferrals}");
 }

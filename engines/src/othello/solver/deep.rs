@@ -1,7 +1,7 @@
 //! The principal variation search far from the leaves, where a node is worth any cut-off we can find.
 //!
-//! It serves exact and selective passes to the end of the game, and the shallower searches that
-//! order their moves. Values are in [`DISC`]s.
+//! It serves exact and selective passes to the end of the game, the shallower searches that order
+//! their moves, and searches to a depth. Values are in [`DISC`]s.
 
 use arrayvec::ArrayVec;
 
@@ -15,27 +15,14 @@ use crate::Cancelled;
 use crate::othello::bitboard::symmetry::distinct_moves;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 use crate::othello::eval::pattern::{DISC, Features};
-use crate::parallel::ybwc::{self, Best, Offer, Searcher, Worker};
+use crate::parallel::ybwc::{self, Best, Searcher, Worker};
 
 /// The most empty squares that the solver takes, and so the most moves. No position of a real game
 /// has more than 33 moves, and none at all more than 34.
 pub(super) const MAX_EMPTIES: u32 = 36;
 
 /// With fewer empty squares an exact search is as cheap as a good guess.
-const MIN_GUESSED_EMPTIES: u32 = 14;
-
-/// From this depth the children are in the shared table too.
-const MIN_HASH_CUTOFF_DEPTH: u32 = MAX_SHALLOW_EMPTIES + 2;
-
-/// From this depth a subtree takes long enough to be worth handing to another thread.
-const MIN_SHARED_DEPTH: u32 = 12;
-
-/// A search that ends in the evaluation takes as long as one this much deeper to the end of the game.
-const EVALUATED_DEPTH_BONUS: u32 = 9;
-
-/// A brother that looks as if it will beat alpha would waste the work of helpers, so up to this many
-/// such are searched before the node is shared.
-const PROMISING_BROTHERS: usize = 2;
+const MIN_GUESSED_EMPTIES: u32 = 15;
 
 type Children = ArrayVec<Child, { MAX_EMPTIES as usize }>;
 
@@ -59,7 +46,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                 if !to_the_end && effort.depth <= MAX_SHALLOW_EVAL_DEPTH {
                     return Ok(self.shallow_eval_search(
                         bits,
-                        &Features::of(bits),
+                        &Features::of(self.kernel, bits),
                         effort.depth,
                         (alpha, beta),
                     ));
@@ -77,7 +64,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                     return Ok(DISC * bound);
                 }
                 match self.moves(bits) {
-                    0 if self.moves(bits.passed()) == 0 => Ok(DISC * bits.final_score(empties)),
+                    0 if self.moves(bits.passed()) == 0 => Ok(self.finished_value(bits)),
                     0 => Ok(-self.value(bits.passed(), effort, (-beta, -alpha))?),
                     moves => Ok(self
                         .expand(bits, moves, effort, (alpha, beta), false)?
@@ -136,7 +123,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                 }
                 let mut children = Children::new();
                 self.list_children(&mut children, bits, moves, effort);
-                let best = match self.hash_cutoff(&children, effort, window.1) {
+                let best = match self.hash_cutoff(bits, &children, effort, window.1) {
                     Some(cutoff) => cutoff,
                     None => self.try_children(bits, &mut children, entry, effort, window)?,
                 };
@@ -150,14 +137,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     #[inline(always)]
     fn list_children(&self, children: &mut Children, bits: Bits, moves: u64, effort: Effort) {
         let depth = effort.depth - 1;
-        let to_the_end = self.reaches_the_end(bits, effort);
-        let exact = to_the_end && depth < MIN_GUESSED_EMPTIES;
-        let children_are_deep = depth
-            > if to_the_end {
-                MAX_SHALLOW_EMPTIES
-            } else {
-                MAX_SHALLOW_EVAL_DEPTH
-            };
+        let exact = self.reaches_the_end(bits, effort) && depth < MIN_GUESSED_EMPTIES;
+        let children_are_deep = self.has_children_in_table(bits, effort);
         let selectivity = if exact { CERTAIN } else { effort.selectivity };
         for square in Ones(moves) {
             let bits = self.after(bits, square);
@@ -174,10 +155,25 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         }
     }
 
+    /// Whether the children are deep enough to be in the shared table too.
+    #[inline(always)]
+    fn has_children_in_table(&self, bits: Bits, effort: Effort) -> bool {
+        match self.reaches_the_end(bits, effort) {
+            true => effort.depth - 1 > MAX_SHALLOW_EMPTIES,
+            false => effort.depth - 1 > MAX_SHALLOW_EVAL_DEPTH,
+        }
+    }
+
     /// A move that the table already knows to reach `beta`.
     #[inline(always)]
-    fn hash_cutoff(&self, children: &Children, effort: Effort, beta: i32) -> Option<Best<u8>> {
-        if !self.uses(HashCutoffs) || effort.depth < MIN_HASH_CUTOFF_DEPTH {
+    fn hash_cutoff(
+        &self,
+        bits: Bits,
+        children: &Children,
+        effort: Effort,
+        beta: i32,
+    ) -> Option<Best<u8>> {
+        if !self.uses(HashCutoffs) || !self.has_children_in_table(bits, effort) {
             return None;
         }
         for child in children {
@@ -213,6 +209,11 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
             Some(index) => children.swap(0, index),
             None => self.order(bits, children, effort, (alpha, beta))?,
         }
+        let listed = (&children[..], remembered.is_none());
+        if let offer @ Some(_) = self.early_offer(bits, listed, entry, effort, (alpha, beta)) {
+            let nothing = Best::new(-INFINITY, NO_SQUARE);
+            return ybwc::younger_brothers(self, children, (alpha, beta), nothing, offer);
+        }
         let eldest = self.try_child(&children[0], alpha, beta)?;
         if eldest.value >= beta {
             return Ok(eldest);
@@ -223,17 +224,6 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         }
         let offer = self.offer(bits, younger, effort, alpha.max(eldest.value));
         ybwc::younger_brothers(self, younger, (alpha, beta), eldest, offer)
-    }
-
-    #[inline(always)]
-    fn offer(&self, bits: Bits, younger: &[Child], effort: Effort, alpha: i32) -> Option<Offer> {
-        let mut depth = effort.depth;
-        if !self.reaches_the_end(bits, effort) {
-            depth += EVALUATED_DEPTH_BONUS;
-        }
-        let first = younger.iter().take(PROMISING_BROTHERS);
-        let after = first.take_while(|child| child.guess > alpha).count();
-        (depth >= MIN_SHARED_DEPTH).then_some(Offer::new(depth).after(after))
     }
 }
 

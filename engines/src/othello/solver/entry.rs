@@ -1,11 +1,11 @@
 //! What the solver's shared table remembers of a position.
 
-use crate::othello::eval::pattern::DISC;
+use super::depth_limited::FINISHED_DISC;
 use crate::othello::table;
 use crate::parallel::ybwc::Best;
 
-/// Beyond every value. Values are in [`DISC`]s, except near the leaves.
-pub(super) const INFINITY: i32 = 65 * DISC;
+/// Beyond every value. Values are in the units of the weights, except near the end of the game.
+pub(super) const INFINITY: i32 = 65 * FINISHED_DISC;
 
 /// Alpha and beta.
 pub(super) type Window = (i32, i32);
@@ -13,7 +13,7 @@ pub(super) type Window = (i32, i32);
 /// Stands for no square.
 pub(super) const NO_SQUARE: u8 = 64;
 
-/// How hard a search looks. Only one to the end of the game with [`CERTAIN`] proves anything.
+/// How hard a search looks. Only one that is [`CERTAIN`] proves anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Effort {
     pub(super) depth: u32,
@@ -31,6 +31,15 @@ impl Effort {
         Self {
             depth,
             selectivity: 0,
+        }
+    }
+
+    /// The search of `depth` that prunes nothing on a guess.
+    #[inline(always)]
+    pub(super) fn certain(depth: u32) -> Self {
+        Self {
+            depth,
+            selectivity: CERTAIN,
         }
     }
 

@@ -3,7 +3,8 @@
 //! A cut-off needs a move that is good enough, not the best one, so the first to try is the one with
 //! the least expected work for each chance of a cut-off. A move's cost stands for the logarithm of
 //! that: it grows with the replies that it leaves, and with the risk that it falls short. The
-//! constants were tuned on self-play positions of 20 to 24 empty squares.
+//! constants were tuned on self-play positions: of 20 to 24 empty squares for solves, and of 40 for
+//! searches to a depth.
 
 use super::entry::{Effort, INFINITY, Window};
 use super::state::{Child, Solver};
@@ -81,14 +82,18 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         effort: Effort,
         (alpha, beta): Window,
     ) -> Result<(), Cancelled> {
-        let features = Features::of(bits);
+        let features = Features::of(self.kernel, bits);
         let probe = Effort::guessing(self.lookahead_depth(bits, &features, effort, (alpha, beta)));
         let floor = (alpha - HOPELESS_MARGIN).max(-INFINITY);
         let ceiling = (beta + AMPLE_MARGIN).min(INFINITY);
-        let needs_the_best = beta - alpha > 1 || !self.reaches_the_end(bits, effort);
+        let to_the_end = self.reaches_the_end(bits, effort);
         for child in children {
             let replies = self.moves(child.bits);
-            let features = features.after(child.square.into(), bits.opponent ^ child.bits.player);
+            let features = features.after(
+                self.kernel,
+                child.square.into(),
+                bits.opponent ^ child.bits.player,
+            );
             let mut value = -self.estimate(child.bits, &features, replies);
             if probe.depth > 0 && value > floor - SAFE_MARGIN {
                 // The estimate breaks ties between moves that the window makes look alike.
@@ -97,11 +102,17 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                 value = (3 * searched + value) / 4;
             }
             child.guess = value;
-            child.cost = if needs_the_best {
-                18 * self.log_replies(replies) - 20 * value
+            let (work, risk) = (
+                self.log_replies(replies),
+                (alpha + SAFE_MARGIN - value).max(0),
+            );
+            child.cost = if beta - alpha > 1 {
+                // A wide window needs the best move, not just one that is good enough.
+                18 * work - 20 * value
+            } else if to_the_end {
+                36 * work - 8 * value + 20 * risk
             } else {
-                36 * self.log_replies(replies) - 8 * value
-                    + 12 * (alpha + SAFE_MARGIN - value).max(0)
+                55 * work - 4 * value + 24 * risk
             };
         }
         Ok(())
@@ -119,13 +130,13 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         if !self.uses(Lookahead) {
             return 0;
         }
-        let least = if self.reaches_the_end(bits, effort) {
-            13
-        } else {
-            4
+        // The depth from which any lookahead pays, and how much more a wide window is worth.
+        let (least, principal_bonus) = match self.reaches_the_end(bits, effort) {
+            true => (13, 4),
+            false => (7, 1),
         };
         let is_principal = beta - alpha > 1;
-        let depth = (effort.depth as i32 - least) / 3 + 4 * i32::from(is_principal);
+        let depth = (effort.depth as i32 - least) / 3 + principal_bonus * i32::from(is_principal);
         // Where no move is good enough all are searched, and their order matters little.
         if depth <= 0
             || !is_principal
@@ -138,7 +149,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
 
     /// The logarithm of the work that `replies` stand for. A corner counts twice.
     #[inline(always)]
-    fn log_replies(&self, replies: u64) -> i32 {
+    pub(super) fn log_replies(&self, replies: u64) -> i32 {
         let count = replies.count_ones() + (replies & self.corners()).count_ones();
         if self.uses(Mobility) {
             LOGARITHM[count.min(31) as usize].into()

@@ -1,6 +1,6 @@
 //! The root: cheap passes that guess the score and order the moves, then the one that proves it.
 
-use super::entry::{CERTAIN, Effort, INFINITY};
+use super::entry::{CERTAIN, Effort, INFINITY, NO_SQUARE};
 use super::state::Solver;
 use super::techniques::Technique::{Aspiration, Evaluation, Selective};
 use super::techniques::Techniques;
@@ -27,13 +27,25 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         goal: Goal,
         progress: &Progress,
     ) -> Result<(i32, Vec<Move>), Cancelled> {
+        let passes = self.passes(self.empties(bits));
+        self.solve_in_passes(bits, goal, &passes, progress)
+    }
+
+    /// As [`solve`](Self::solve), by the given `passes`, of which the last must be the exact one.
+    pub(super) fn solve_in_passes(
+        &mut self,
+        bits: Bits,
+        goal: Goal,
+        passes: &[Effort],
+        progress: &Progress,
+    ) -> Result<(i32, Vec<Move>), Cancelled> {
         let mut line = Vec::new();
         let Some((bits, sign)) = self.skip_pass(bits, &mut line) else {
             self.nodes += 1;
             return Ok((goal.answer(bits.final_score(self.empties(bits))), line));
         };
         let mut best = None;
-        for effort in self.passes(self.empties(bits)) {
+        for &effort in passes {
             progress.set_status(self.status(
                 bits,
                 effort,
@@ -45,13 +57,21 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
             best = Some(match (goal, guess) {
                 (Goal::WinDrawLoss, _) => self.root(bits, effort, (-1, 1))?,
                 (Goal::Score, None) => self.root(bits, effort, (-INFINITY, INFINITY))?,
+                (Goal::Score, Some(guess)) if self.reaches_the_end(bits, effort) => {
+                    self.close_in(bits, effort, guess)?
+                }
                 (Goal::Score, Some(guess)) => self.aspire(bits, effort, guess)?,
             });
         }
         let best = best.expect("the exact pass is always run");
         line.push(Move::Place(square_at(best.played.into())));
         if goal == Goal::Score {
-            self.extend(&mut line, self.after(bits, best.played.into()), -best.value)?;
+            self.extend(
+                &mut line,
+                self.after(bits, best.played.into()),
+                u32::MAX,
+                -best.value,
+            )?;
         }
         Ok((goal.answer(sign * best.value / DISC), line))
     }
@@ -72,54 +92,68 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                 selectivity,
             }));
         }
-        passes.push(Effort {
-            depth: empties,
-            selectivity: CERTAIN,
-        });
+        passes.push(Effort::certain(empties));
         passes
     }
 
-    /// Searches a narrow window round `guess`, and moves it until the value falls inside.
-    fn aspire(&mut self, bits: Bits, effort: Effort, guess: i32) -> Result<Best<u8>, Cancelled> {
-        let to_the_end = self.reaches_the_end(bits, effort);
-        let (mut middle, mut reach) = if to_the_end {
-            ((guess + DISC).div_euclid(STEP) * STEP, 1)
-        } else {
-            (guess, STEP)
-        };
-        let mut known = (-INFINITY, INFINITY);
+    /// Finds a final score by null windows alone, from `guess` on, as in MTD(f). A right guess takes
+    /// two searches. Neither has a principal variation, along which threads would wait at every ply.
+    fn close_in(&mut self, bits: Bits, effort: Effort, guess: i32) -> Result<Best<u8>, Cancelled> {
+        let mut beta = (guess + DISC).div_euclid(STEP) * STEP;
+        let (mut proved, mut upper) = (Best::new(-INFINITY, NO_SQUARE), INFINITY);
+        while proved.value < upper {
+            let found = self.root(bits, effort, (beta - 1, beta))?;
+            if found.value >= beta {
+                (proved, beta) = (found, found.value + 1);
+            } else {
+                (upper, beta) = (found.value, found.value);
+            }
+        }
+        Ok(proved)
+    }
+
+    /// Searches a narrow window round `guess`, and moves and widens it until the value falls inside.
+    pub(super) fn aspire(
+        &mut self,
+        bits: Bits,
+        effort: Effort,
+        guess: i32,
+    ) -> Result<Best<u8>, Cancelled> {
+        let (mut middle, mut reach) = (guess, STEP);
+        // The value lies strictly between these.
+        let (mut floor, mut ceiling) = (-INFINITY, INFINITY);
         loop {
-            let window = ((middle - reach).max(known.0), (middle + reach).min(known.1));
-            let best = self.root(bits, effort, window)?;
-            if best.value <= window.0 && window.0 > known.0 {
-                known.1 = best.value + 1;
-            } else if best.value >= window.1 && window.1 < known.1 {
-                known.0 = best.value - 1;
+            let (alpha, beta) = ((middle - reach).max(floor), (middle + reach).min(ceiling));
+            let best = self.root(bits, effort, (alpha, beta))?;
+            if best.value <= alpha && alpha > floor {
+                ceiling = best.value + 1;
+            } else if best.value >= beta && beta < ceiling {
+                floor = best.value - 1;
             } else {
                 return Ok(best);
             }
-            if known.1 - known.0 < 2 {
+            // Only selective searches can contradict each other like this.
+            if ceiling - floor < 2 {
                 return Ok(best);
             }
-            middle = best.value;
-            if !to_the_end {
-                reach *= 2;
-            }
+            (middle, reach) = (best.value, 2 * reach);
         }
     }
 
-    /// Adds perfect play from `bits`, whose value is known. The table has the costly part already.
-    fn extend(
+    /// Adds up to `plies` of best play from `bits`, whose value is known. The table has the costly
+    /// part already.
+    pub(super) fn extend(
         &mut self,
         line: &mut Vec<Move>,
         mut bits: Bits,
+        plies: u32,
         mut value: i32,
     ) -> Result<(), Cancelled> {
-        while let Some((mover, sign)) = self.skip_pass(bits, line) {
-            let effort = Effort {
-                depth: self.empties(mover),
-                selectivity: CERTAIN,
+        for depth in (1..=plies.min(self.empties(bits))).rev() {
+            let Some((mover, sign)) = self.skip_pass(bits, line) else {
+                break;
             };
+            let effort = Effort::certain(depth);
             let square = self
                 .root(mover, effort, (sign * value - 1, sign * value))?
                 .played
@@ -131,7 +165,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     }
 
     /// The side that places next, if any does, and the sign that turns values from one to the other.
-    fn skip_pass(&self, bits: Bits, line: &mut Vec<Move>) -> Option<(Bits, i32)> {
+    pub(super) fn skip_pass(&self, bits: Bits, line: &mut Vec<Move>) -> Option<(Bits, i32)> {
         if self.moves(bits) != 0 {
             return Some((bits, 1));
         }

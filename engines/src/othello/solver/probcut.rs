@@ -38,7 +38,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         let error = 2 * DISC + (effort.depth - probe.depth) as i32 * DISC / 6;
         let margin = error * tenths / 10;
 
-        let features = Features::of(bits);
+        let features = Features::of(self.kernel, bits);
         let estimate = self.estimate(bits, &features, moves);
         let bar = low + grid / 2 + margin;
         if bar <= estimate + SLACK

@@ -1,6 +1,7 @@
 //! One thread's share of the solver. The other modules each add a layer of the search to it.
 
 use super::entry::{Effort, Entry};
+use super::history::History;
 use super::local_table::LocalTable;
 use super::techniques::{Technique, Techniques};
 use crate::othello::bitboard::{Bits, Borders, Kernel, board_mask};
@@ -29,8 +30,12 @@ pub(super) struct Shared<'a> {
     pub(super) table: &'a Table<[u64; 2], Entry>,
     pub(super) weights: &'a Weights,
     pub(super) size: usize,
-    /// The empty squares of the root.
-    pub(super) empties: u32,
+    /// The empty squares of the root if the search goes to the end of the game, and otherwise 0.
+    pub(super) solved_empties: u32,
+    /// What a disc of a finished game is worth.
+    pub(super) finished_disc: i32,
+    /// The least depth of a node that is offered to other threads.
+    pub(super) split_depth: u32,
 }
 
 pub(super) struct Solver<'a, K, T> {
@@ -41,6 +46,9 @@ pub(super) struct Solver<'a, K, T> {
     pub(super) local: LocalTable,
     pub(super) worker: Worker<Child, u8>,
     pub(super) nodes: u64,
+    pub(super) split_depth: u32,
+    pub(super) history: History,
+    finished_disc: i32,
     /// For each number of empty squares near the leaves, the children of the node that is being
     /// searched, with their moves and squares. Kept here, they need no clearing.
     pub(super) listed: [[(Bits, u64, u32); LISTED]; LISTED],
@@ -64,9 +72,12 @@ impl<'a, K: Kernel, T: Techniques> Solver<'a, K, T> {
             techniques,
             table: shared.table,
             weights: shared.weights,
-            local: LocalTable::new(shared.empties),
+            local: LocalTable::new(shared.solved_empties),
             worker,
             nodes: 0,
+            split_depth: shared.split_depth,
+            history: History::new(),
+            finished_disc: shared.finished_disc,
             listed: Default::default(),
             squares: board_mask(shared.size),
             borders: Borders::new(shared.size),
@@ -100,6 +111,12 @@ impl<'a, K: Kernel, T: Techniques> Solver<'a, K, T> {
     #[inline(always)]
     pub(super) fn empties(&self, bits: Bits) -> u32 {
         self.empty(bits).count_ones()
+    }
+
+    /// The value of a game that is over.
+    #[inline(always)]
+    pub(super) fn finished_value(&self, bits: Bits) -> i32 {
+        self.finished_disc * bits.final_score(self.empties(bits))
     }
 
     /// Whether every line of a search with `effort` ends in a final score.

@@ -31,7 +31,7 @@ pub(super) const SWITCHES: [Parameter; 12] = [
     ),
     switch(
         "aspiration",
-        "start each pass with a narrow window round the last value",
+        "start each pass with a narrow window at the last value",
     ),
     switch(
         "mobility",

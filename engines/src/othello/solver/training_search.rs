@@ -6,7 +6,7 @@ use super::techniques::All;
 use crate::Context;
 use crate::cpu::{Backend, dispatch};
 use crate::othello::bitboard::Bits;
-use crate::othello::eval::pattern::Weights;
+use crate::othello::eval::pattern::{DISC, Weights};
 use crate::othello::table::Table;
 use crate::parallel::Stop;
 use crate::parallel::ybwc::Worker;
@@ -27,7 +27,9 @@ pub(crate) fn with_training_search<R>(
         table: &table,
         weights,
         size: 8,
-        empties: 16,
+        solved_empties: 16,
+        finished_disc: DISC,
+        split_depth: u32::MAX,
     };
     let stop = Stop::new(&Context::new(1).expect("one thread can start"));
     dispatch!(Backend::choose(false), |kernel| {

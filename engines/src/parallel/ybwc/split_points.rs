@@ -45,6 +45,11 @@ impl<C, M: Copy> SplitPoints<C, M> {
         self.stack(worker).pop();
     }
 
+    #[inline]
+    pub(super) fn idle(&self) -> u64 {
+        self.idle.load(Relaxed)
+    }
+
     /// Tells the helpers that the search is over.
     pub(super) fn close(&self) {
         self.closed.store(true, Relaxed);

@@ -41,6 +41,15 @@ impl<C, M: Copy> Worker<C, M> {
         }
     }
 
+    /// How many workers are waiting for an offer. While several are, work that may prove needless
+    /// costs nothing, so a search may offer more than it otherwise would.
+    #[inline(always)]
+    pub fn idle_workers(&self) -> u64 {
+        self.split_points
+            .as_ref()
+            .map_or(0, |split_points| split_points.idle())
+    }
+
     /// Call this every few hundred nodes, with all the `nodes` that the searcher has visited.
     ///
     /// # Errors

@@ -2,21 +2,19 @@
 //!
 //! A place's squares are the digits of a number in balanced ternary: 1 for the mover, -1 for the
 //! opponent, 0 for empty. So a disc adds a fixed row of numbers, and a change of sides is a negation.
-//! The rows are plain arrays, which the compiler adds as vectors.
 
 use super::shapes::{LAYOUT, PLACES};
-use crate::othello::bitboard::{Bits, Ones};
+use crate::othello::bitboard::{Bits, Kernel, Ones, Row};
 
-const LANES: usize = PLACES.next_multiple_of(16);
+const ZERO: Row = Row([0; Row::LANES]);
 
 /// An index for each place, counted from the lowest number that its digits can spell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(32))]
-pub(crate) struct Features([u16; LANES]);
+pub struct Features(Row);
 
 /// What a disc of the mover adds, for each square.
-const DISCS: [Features; 64] = {
-    let mut rows = [Features([0; LANES]); 64];
+static DISC: [Row; 64] = {
+    let mut rows = [ZERO; 64];
     let mut step = 0;
     while step < PLACES * 10 {
         let (place, digit) = (step / 10, step % 10);
@@ -28,17 +26,26 @@ const DISCS: [Features; 64] = {
     rows
 };
 
-static DISC: [Features; 64] = DISCS;
+/// What flipping a disc to the mover adds, for each square, and last a row of zeros for no disc.
+static FLIP: [Row; 65] = {
+    let mut rows = [ZERO; 65];
+    let mut square = 0;
+    while square < 64 {
+        rows[square] = plus(DISC[square], &DISC[square]);
+        square += 1;
+    }
+    rows
+};
 
 /// What the mover's discs add, for each group of four squares and each subset of it.
-static NIBBLE: [[Features; 16]; 16] = {
-    let mut rows = [[Features([0; LANES]); 16]; 16];
+static NIBBLE: [[Row; 16]; 16] = {
+    let mut rows = [[ZERO; 16]; 16];
     let mut step = 0;
     while step < 16 * 16 {
         let (group, subset): (usize, usize) = (step / 16, step % 16);
         if subset > 0 {
-            let lowest = &DISCS[4 * group + subset.trailing_zeros() as usize];
-            rows[group][subset] = rows[group][subset & (subset - 1)].plus(lowest);
+            let lowest = &DISC[4 * group + subset.trailing_zeros() as usize];
+            rows[group][subset] = plus(rows[group][subset & (subset - 1)], lowest);
         }
         step += 1;
     }
@@ -46,8 +53,8 @@ static NIBBLE: [[Features; 16]; 16] = {
 };
 
 /// The indices of an empty board.
-const EMPTY: Features = {
-    let mut middle = Features([0; LANES]);
+const EMPTY: Row = {
+    let mut middle = ZERO;
     let mut place = 0;
     while place < PLACES {
         middle.0[place] = 3u16.pow(LAYOUT[place].length as u32) / 2;
@@ -56,55 +63,54 @@ const EMPTY: Features = {
     middle
 };
 
+/// The highest indices. Subtracting from them changes sides.
+const FULL: Row = plus(EMPTY, &EMPTY);
+
+const fn plus(mut sum: Row, other: &Row) -> Row {
+    let mut lane = 0;
+    while lane < Row::LANES {
+        sum.0[lane] += other.0[lane];
+        lane += 1;
+    }
+    sum
+}
+
 impl Features {
     #[inline(always)]
-    pub(crate) fn of(bits: Bits) -> Self {
-        let mut features = EMPTY;
+    pub(crate) fn of(kernel: impl Kernel, bits: Bits) -> Self {
+        let mut sum = EMPTY;
         for (group, rows) in NIBBLE.iter().enumerate() {
             let row = |discs: u64| &rows[(discs >> (4 * group)) as usize % 16];
-            features = features.plus(row(bits.player)).minus(row(bits.opponent));
+            sum = kernel.sum([&sum, row(bits.player)], [row(bits.opponent)]);
         }
-        features
+        Self(sum)
     }
 
     /// The features after the mover takes `square` and `flips`, with the other side to move.
     #[inline(always)]
-    pub(crate) fn after(&self, square: u32, flips: u64) -> Self {
-        let mut flipped = Self([0; LANES]);
+    pub(crate) fn after(&self, kernel: impl Kernel, square: u32, mut flips: u64) -> Self {
+        // Most moves flip no more than four discs. A row of zeros for each that is missing costs less
+        // than a loop whose end is mispredicted.
+        let mut next = || {
+            let row = &FLIP[flips.trailing_zeros() as usize];
+            flips &= flips.wrapping_sub(1);
+            row
+        };
+        let placed = &DISC[square as usize % 64];
+        let mut sum = kernel.sum([&FULL], [&self.0, placed, next(), next(), next(), next()]);
         for disc in Ones(flips) {
-            flipped = flipped.plus(&DISC[disc as usize % 64]);
+            sum = kernel.sum([&sum], [&FLIP[disc as usize % 64]]);
         }
-        self.plus(&DISC[square as usize % 64])
-            .plus(&flipped)
-            .plus(&flipped)
-            .passed()
+        Self(sum)
     }
 
     #[inline(always)]
-    pub(crate) fn passed(&self) -> Self {
-        EMPTY.plus(&EMPTY).minus(self)
+    pub(crate) fn passed(&self, kernel: impl Kernel) -> Self {
+        Self(kernel.sum([&FULL], [&self.0]))
     }
 
     #[inline(always)]
     pub(super) fn index(&self, place: usize) -> u16 {
-        self.0[place]
-    }
-
-    #[inline(always)]
-    const fn plus(mut self, other: &Self) -> Self {
-        let mut lane = 0;
-        while lane < LANES {
-            self.0[lane] = self.0[lane].wrapping_add(other.0[lane]);
-            lane += 1;
-        }
-        self
-    }
-
-    #[inline(always)]
-    fn minus(mut self, other: &Self) -> Self {
-        for lane in 0..LANES {
-            self.0[lane] = self.0[lane].wrapping_sub(other.0[lane]);
-        }
-        self
+        self.0.0[place]
     }
 }

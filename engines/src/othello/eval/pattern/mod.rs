@@ -15,13 +15,13 @@ use shapes::PLACES;
 pub use shapes::{OFFSETS, TABLE_LENGTH, TERMS, tied_weights};
 
 use crate::othello::Board;
-use crate::othello::bitboard::Bits;
+use crate::othello::bitboard::{Bits, Kernel};
 
 /// What a disc is worth in the weights.
 pub const DISC: i32 = 8;
 
 /// What a disc is worth in the values of `search`.
-const SEARCH_DISC: i32 = 100;
+pub(crate) const SEARCH_DISC: i32 = 100;
 
 /// The fewest empty squares of each stage. The stages are short where endgame solving needs them.
 pub const STAGES: [u32; 8] = [0, 8, 12, 16, 20, 26, 34, 44];
@@ -74,28 +74,42 @@ pub(crate) fn term(features: &Features, counts: Counts, term: usize) -> u16 {
 /// The expected final score for the mover, in [`DISC`]s, and short of a wipe-out.
 #[inline(always)]
 pub(crate) fn estimate(weights: &Weights, features: &Features, counts: Counts) -> i32 {
+    // Loading each index from memory is faster than extracting it from a vector.
+    let features = std::hint::black_box(features);
     let table = &weights[phase(counts.empties) * TABLE_LENGTH..][..TABLE_LENGTH];
     let weight = |index: usize| {
         i32::from(table[OFFSETS[index] + usize::from(term(features, counts, index))] as i8)
     };
     // Spelt out in eights, because the compiler unrolls a short loop but not one over all terms. Only
     // then are the offsets constants.
-    let eight = |first: usize| {
+    #[inline(always)]
+    fn eight(first: usize, weight: impl Fn(usize) -> i32) -> i32 {
         let mut sum = 0;
         for index in first..first + 8 {
             sum += weight(index);
         }
         sum
-    };
+    }
     const { assert!(TERMS == 49) };
-    let sum = eight(0) + eight(8) + eight(16) + eight(24) + eight(32) + eight(40) + weight(48);
+    let sum = eight(0, weight)
+        + eight(8, weight)
+        + eight(16, weight)
+        + eight(24, weight)
+        + eight(32, weight)
+        + eight(40, weight)
+        + weight(48);
     sum.clamp(1 - 64 * DISC, 64 * DISC - 1)
 }
 
 /// A rough [`estimate`] for a 6 by 6 board: that of the 8 by 8 board with its two middle rows and
 /// columns doubled, which has the same corners and edges. It is good enough to order moves.
 #[inline(always)]
-pub(crate) fn estimate_six_by_six(weights: &Weights, bits: Bits, counts: Counts) -> i32 {
+pub(crate) fn estimate_six_by_six(
+    kernel: impl Kernel,
+    weights: &Weights,
+    bits: Bits,
+    counts: Counts,
+) -> i32 {
     let stretch = |discs: u64| {
         let columns = |mask: u64| discs & (mask * 0x0101_0101_0101_0101);
         let wide = columns(0b000111) | columns(0b001100) << 1 | columns(0b111000) << 2;
@@ -105,7 +119,7 @@ pub(crate) fn estimate_six_by_six(weights: &Weights, bits: Bits, counts: Counts)
         player: stretch(bits.player),
         opponent: stretch(bits.opponent),
     };
-    estimate(weights, &Features::of(stretched), counts) * 5 / 8
+    estimate(weights, &Features::of(kernel, stretched), counts) * 5 / 8
 }
 
 /// The value of an 8 by 8 board in a depth-limited search.
@@ -114,13 +128,12 @@ pub(super) fn value<B: Board>(board: &B) -> i32 {
     board.enter(
         #[inline(always)]
         || {
-            let (player, opponent) = board.words();
             let counts = Counts {
                 empties: board.empties(),
                 moves: board.mobility(),
                 opponent_moves: board.passed().mobility(),
             };
-            estimate(WEIGHTS, &Features::of(Bits { player, opponent }), counts) * SEARCH_DISC / DISC
+            estimate(WEIGHTS, &board.features(), counts) * SEARCH_DISC / DISC
         },
     )
 }

@@ -1,5 +1,5 @@
 use super::*;
-use crate::cpu::Portable;
+use crate::cpu::{Backend, Portable, dispatch};
 use crate::othello::bitboard::{Kernel, Ones};
 use crate::othello::testing::either;
 use crate::othello::{Position, Square};
@@ -8,13 +8,19 @@ use crate::othello::{Position, Square};
 fn features_updated_by_a_move_equal_features_made_afresh() {
     for seed in 0..200 {
         let bits = Bits::of(&either(8, seed as u32 % 60, seed));
-        assert_eq!(Features::of(bits).passed(), Features::of(bits.passed()));
-        for square in Ones(Portable.moves(bits)) {
-            let flips = Portable.flips(bits, square);
-            assert_eq!(
-                Features::of(bits).after(square, flips),
-                Features::of(bits.after(square, flips))
-            );
+        for portable in [true, false] {
+            dispatch!(Backend::choose(portable), |kernel| {
+                let features = Features::of(kernel, bits);
+                assert_eq!(
+                    features.passed(kernel),
+                    Features::of(Portable, bits.passed())
+                );
+                for square in Ones(Portable.moves(bits)) {
+                    let flips = Portable.flips(bits, square);
+                    let afresh = Features::of(Portable, bits.after(square, flips));
+                    assert_eq!(features.after(kernel, square, flips), afresh);
+                }
+            });
         }
     }
 }
