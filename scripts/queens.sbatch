@@ -20,4 +20,8 @@ if (($# < 3)) || [[ -z ${SLURM_ARRAY_TASK_ID:-} ]]; then
     exit 2
 fi
 
-exec "${SEARCHBENCH:-searchbench}" queens "$1" --shard "$SLURM_ARRAY_TASK_ID/$2" --state "$3" "${@:4}"
+# Unless Slurm confines the job, the default would be every CPU of the node.
+options=("${@:4}")
+[[ " ${options[*]-} " == *" --threads"* ]] || options+=(--threads "${SLURM_CPUS_PER_TASK:-1}")
+
+exec "${SEARCHBENCH:-searchbench}" queens "$1" --shard "$SLURM_ARRAY_TASK_ID/$2" --state "$3" "${options[@]}"

@@ -9,7 +9,7 @@ use searchbench_engines::Answer;
 use crate::measure::{Executor, Processes};
 use crate::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, Status};
 use crate::registry::AnyProblem;
-use crate::suite::{Filter, Placeholders, Program, SuiteCase, mentions};
+use crate::suite::{Filter, Placeholders, Program, SuiteCase};
 
 /// One, an even and an odd count, and more threads than a small instance has work for.
 const THREADS: [usize; 4] = [1, 2, 3, 8];
@@ -127,8 +127,7 @@ impl Subject<'_> {
             values.map(|values| values.in_use()).unwrap_or_default()
         };
         features(instance).iter().all(|feature| {
-            mentions(&program.command, feature)
-                || usual.iter().any(|it| features(it).contains(feature))
+            program.takes(feature) || usual.iter().any(|it| features(it).contains(feature))
         })
     }
 }

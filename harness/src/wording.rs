@@ -24,6 +24,7 @@ pub(crate) fn outcome(status: Status) -> &'static str {
         Status::Wrong => "wrong answer",
         Status::Timeout => "timed out",
         Status::Crashed => "crashed",
+        Status::Oom => "out of memory",
         Status::Skipped => "skipped",
     }
 }
@@ -108,7 +109,13 @@ impl Benchmark {
                 cases.clone().filter(|case| case.status == status).count(),
             )
         };
-        let failures = [Status::Crashed, Status::Timeout, Status::Skipped].map(count);
+        let failures = [
+            Status::Crashed,
+            Status::Oom,
+            Status::Timeout,
+            Status::Skipped,
+        ]
+        .map(count);
         let absent = ("not run", instances.len() - cases.clone().count());
         let phrases =
             failures

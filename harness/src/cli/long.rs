@@ -7,7 +7,7 @@ use searchbench_engines::Context;
 
 use super::output::note;
 use super::single::{Chosen, Solved};
-use crate::shard::{self, Count, Journal, Shard, Subject};
+use crate::shard::{self, Count, Journal, Shard, ShardChoice, Subject};
 use crate::system;
 
 #[derive(clap::Args, Debug)]
@@ -17,25 +17,8 @@ pub(super) struct LongArgs {
     state: Option<PathBuf>,
 
     /// Count only part I of K, from 1; `auto` takes the part from mpirun or srun
-    #[arg(long, value_name = "I/K|auto", requires = "state", value_parser = choice)]
-    shard: Option<Choice>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Choice {
-    Auto,
-    Given(Shard),
-}
-
-fn choice(text: &str) -> Result<Choice, String> {
-    match text {
-        "auto" => Ok(Choice::Auto),
-        _ => (text.parse().map(Choice::Given)).map_err(|advice| format!("{advice}, or auto")),
-    }
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok()
+    #[arg(long, value_name = "I/K|auto", requires = "state")]
+    shard: Option<ShardChoice>,
 }
 
 impl LongArgs {
@@ -45,11 +28,7 @@ impl LongArgs {
 
     /// The part to count, if the count is divided.
     pub(super) fn shard(&self) -> Result<Option<Shard>> {
-        let resolve = |choice: Choice| match choice {
-            Choice::Auto => shard::shard_from_launcher(variable),
-            Choice::Given(shard) => Ok(shard),
-        };
-        self.shard.map(resolve).transpose()
+        self.shard.map(ShardChoice::resolve).transpose()
     }
 
     /// Has `solve` count `shard`, or everything. The answer includes what earlier runs saved; the
@@ -73,7 +52,7 @@ impl LongArgs {
         let count = Count::new(subject()?, choice);
         let journal = Journal::open(dir, count, shard.unwrap_or(Shard::WHOLE))?;
         let cpus = system::logical_cpus().unwrap_or(1);
-        let advice = shard::binding_advice(variable, system::usable_cpus(), cpus);
+        let advice = shard::binding_advice(shard::variable, system::usable_cpus(), cpus);
         for remark in journal.remark().into_iter().chain(advice.as_deref()) {
             note!("{remark}");
         }

@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result, bail};
 use searchbench_engines::unknown_word;
 
 use super::exit::Exit;
-use super::output;
+use super::output::{self, note};
 use crate::measure::Processes;
 use crate::registry::AnyProblem;
 use crate::registry::Registry;
@@ -49,6 +49,13 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
         Some(name) => suite::load(name, registry, &Overrides::default())?,
         None => Suite::default(),
     };
+    let declared = suite.info.benchmarks.iter().filter(|it| it.about.is_some());
+    let mut engines = declared.flat_map(|benchmark| &benchmark.engines);
+    if engines.any(|engine| engine.name == args.engine) {
+        note!(
+            "note: a problem that a suite declares has no awkward cases; `run` checks its answers"
+        );
+    }
     let problems = match &args.problem {
         Some(name) => vec![registry.problem(name)?],
         None => registry.problems().collect(),
@@ -104,7 +111,9 @@ fn subjects<'a>(
         _ if !subjects.is_empty() => Ok(subjects),
         Some(refusal) => Err(refusal.into()),
         None if names.contains(&name) => {
-            bail!("no benchmark in the suite runs `{name}`, so its problem is unknown; add one")
+            bail!(
+                "no benchmark in the suite runs `{name}` on a built-in problem, so its problem is unknown; add one"
+            )
         }
         None => bail!(
             "{}, or name an outside program's file with --suite",

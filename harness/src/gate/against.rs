@@ -124,7 +124,9 @@ fn obstacle(case: &SuiteCase, old: &Sample, new: &Sample) -> Option<Ending> {
             Verdict::Removed,
             format!("only the old build has it: {}", new.error),
         ),
-        (Status::Timeout, Status::Ok) => (Verdict::Inconclusive, blame("old build", old)),
+        (Status::Timeout | Status::Oom, Status::Ok) => {
+            (Verdict::Inconclusive, blame("old build", old))
+        }
         (_, Status::Ok) => (Verdict::Fail, blame("old build", old)),
         _ => (Verdict::Fail, blame("new build", new)),
     })

@@ -2,9 +2,11 @@
 
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::Duration;
+
+use regex::Regex;
 
 /// How many characters of output an error message quotes.
 const QUOTED: usize = 400;
@@ -61,7 +63,7 @@ impl Capture {
         let mut state = self.0.lock();
         let bytes = state.tail.make_contiguous();
         let end = &bytes[bytes.len().saturating_sub(8 * QUOTED)..];
-        let line = one_line(&String::from_utf8_lossy(end));
+        let line = one_line(&as_shown(&String::from_utf8_lossy(end)));
         match line.char_indices().rev().nth(QUOTED) {
             Some((cut, _)) => format!("...{}", &line[cut..]),
             None => line,
@@ -88,6 +90,23 @@ impl Shared {
             let excess = state.tail.len().saturating_sub(keep);
             state.tail.drain(..excess);
         }
+    }
+}
+
+/// `output` without a terminal's colours, cursor movements and titles, and with a line for each
+/// state of a progress line.
+pub(super) fn as_shown(output: &str) -> String {
+    static CODES: LazyLock<Regex> = LazyLock::new(|| {
+        let codes = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[ -/]*[0-~])|\x0f";
+        Regex::new(codes).expect("it is valid")
+    });
+    let text = output
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
+    match text.contains('\u{1b}') {
+        true => CODES.replace_all(&text, "").into_owned(),
+        false => text,
     }
 }
 

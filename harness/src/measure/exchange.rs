@@ -22,6 +22,11 @@ const TRACED_REPLY_BYTES: usize = 64 << 20;
 
 /// Has the `searchbench` binary that `command` starts serve `request`.
 pub(super) fn exchange(mut command: Command, request: &Request) -> Result<Reply, Interrupted> {
+    // A child that is told nothing would wait for its request until the time-out.
+    let line = match serde_json::to_string(request) {
+        Ok(line) => line,
+        Err(error) => return Ok(Fault::crashed(format!("cannot be asked: {error}")).into()),
+    };
     command
         .arg(CHILD_ARGUMENT)
         .stdin(Stdio::piped())
@@ -30,7 +35,7 @@ pub(super) fn exchange(mut command: Command, request: &Request) -> Result<Reply,
     system::isolate(&mut command);
     interrupt::deferred(|| {
         let reply = (0..TRIES).find_map(|_| match command.spawn() {
-            Ok(child) => converse(child, request),
+            Ok(child) => converse(child, request, &line),
             Err(error) => {
                 let program = command.get_program().display();
                 Some(Fault::of_surroundings(format!("cannot start {program}: {error}")).into())
@@ -42,13 +47,13 @@ pub(super) fn exchange(mut command: Command, request: &Request) -> Result<Reply,
 }
 
 /// `None` if the harness was suspended meanwhile, which may have stretched the time or used it up.
-fn converse(mut child: Child, request: &Request) -> Option<Reply> {
+fn converse(mut child: Child, request: &Request, line: &str) -> Option<Reply> {
     let (patience, reply_bytes) = allowance(request);
     let stdout = Capture::start(child.stdout.take(), reply_bytes);
     let stderr = Capture::start(child.stderr.take(), REPLY_BYTES);
     // The child stops when this pipe closes, so it cannot outlive us even after kill -9.
     let mut lifeline = child.stdin.take();
-    if let (Some(pipe), Ok(line)) = (&mut lifeline, serde_json::to_string(request)) {
+    if let Some(pipe) = &mut lifeline {
         // A child that cannot be told shows itself by not replying.
         let _ = writeln!(pipe, "{line}");
     }
@@ -75,6 +80,13 @@ fn converse(mut child: Child, request: &Request) -> Option<Reply> {
             .into(),
         (None, Err(error)) => Fault::of_surroundings(error).into(),
     };
+    // A peak may fall between two of the child's looks, and an older binary does not look at all.
+    if let Err(fault) = Fault::unless_within(request.memory_bytes, reply.peak_rss_bytes) {
+        reply = Reply {
+            process_seconds: reply.process_seconds,
+            ..fault.into()
+        };
+    }
     // The child has timed an outside program more closely, without itself.
     if reply.status != Status::Skipped {
         reply.process_seconds.get_or_insert(lifetime);

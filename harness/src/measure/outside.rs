@@ -1,7 +1,7 @@
 //! Gets an outside program ready: its build step, its scratch folder and its arguments.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use super::exchange::exchange;
 use super::protocol::{Fault, ProgramWork, Request, VERSION, Work};
 use crate::record::Status;
-use crate::registry::Registry;
-use crate::suite::{Placeholders, Program, SuiteCase, mentions};
+use crate::registry::{AnyProblem, Registry};
+use crate::suite::{Declared, Input, Placeholders, Program, SuiteCase, mentions};
 use crate::system;
 use crate::system::interrupt::Interrupted;
 
@@ -26,9 +26,12 @@ pub(super) enum Side {
     Old,
 }
 
+/// A program's name, and those of its settings that its build step takes.
+type BuildKey = (String, BTreeMap<String, String>);
+
 /// Each program's scratch folder once its build step has run, or why that failed.
 #[derive(Default)]
-pub(super) struct Builds(Mutex<HashMap<String, Result<TempDir, Fault>>>);
+pub(super) struct Builds(Mutex<HashMap<BuildKey, Result<TempDir, Fault>>>);
 
 impl Builds {
     /// The call that runs `program` on `case`. The first call for a program builds it.
@@ -44,37 +47,51 @@ impl Builds {
             (Side::Old, Some(command)) => command,
             (Side::Old, None) => return Ok(Err(Fault::skipped("it has no `old_command`"))),
         };
+        let takes = |name| program.takes(name) || mentions(command, name);
+        let writes_file = takes("file") && case.benchmark.about.is_none();
         let work = |scratch: &Path| {
-            Ok(ProgramWork {
-                command: arguments(command, case, scratch, registry)?,
-                directory: program.directory.clone(),
-                patterns: Some(program.patterns.clone()),
-            })
+            let mut values =
+                placeholders(case, program, scratch, registry).map_err(Fault::skipped)?;
+            if writes_file {
+                write_instance(&mut values, scratch).map_err(scratch_fault)?;
+            }
+            sample_work(command, program, &values).map_err(Fault::skipped)
         };
-        if program.build.is_none() && !mentions(command, "build") && !mentions(command, "file") {
+        if program.build.is_none() && !takes("build") && !writes_file {
             return Ok(work(Path::new("")));
         }
+        let mut settings = program.settings(&case.engine.name).unwrap_or_default();
+        settings.retain(|name, _| mentions(program.build.iter().flatten(), name));
         let mut builds = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let built = match builds.entry(case.engine.name.clone()) {
+        let built = match builds.entry((program.name.clone(), settings.clone())) {
             Entry::Occupied(built) => built.into_mut(),
-            Entry::Vacant(place) => place.insert(build(program)?),
+            Entry::Vacant(place) => place.insert(build(program, settings)?),
         };
         let scratch = built.as_ref().map_err(Fault::clone);
         Ok(scratch.and_then(|scratch| work(scratch.path())))
     }
 }
 
-fn build(program: &Program) -> Result<Result<TempDir, Fault>, Interrupted> {
+fn build(
+    program: &Program,
+    settings: BTreeMap<String, String>,
+) -> Result<Result<TempDir, Fault>, Interrupted> {
     let scratch = match TempDir::with_prefix("searchbench-") {
-        Ok(scratch) => scratch,
+        Ok(scratch) if scratch.path().to_str().is_some() => scratch,
+        Ok(_) => {
+            return Ok(Err(scratch_fault(
+                "its name is not UTF-8; set TMPDIR to another",
+            )));
+        }
         Err(error) => return Ok(Err(scratch_fault(error))),
     };
     let Some(step) = &program.build else {
         return Ok(Ok(scratch));
     };
-    let command = Placeholders::for_build(scratch.path()).fill(step);
-    let (binary, command) = match (system::own_executable(), command) {
-        (Ok(binary), Ok(command)) => (binary, command),
+    let values = Placeholders::for_build(scratch.path(), settings);
+    let work = plain_work(step, program, &values, |value| values.covers(value));
+    let (binary, work) = match (system::own_executable(), work) {
+        (Ok(binary), Ok(work)) => (binary, work),
         (Err(error), _) => return Ok(Err(Fault::crashed(error))),
         (_, Err(unset)) => return Ok(Err(Fault::skipped(unset))),
     };
@@ -82,11 +99,8 @@ fn build(program: &Program) -> Result<Result<TempDir, Fault>, Interrupted> {
         version: VERSION,
         cpus: Vec::new(),
         timeout: BUILD_TIMEOUT,
-        work: Work::Program(ProgramWork {
-            command,
-            directory: program.directory.clone(),
-            patterns: None,
-        }),
+        memory_bytes: None,
+        work: Work::Program(work),
     };
     let reply = exchange(binary, &request)?;
     let cause = format!("build step: {}", reply.error);
@@ -97,27 +111,66 @@ fn build(program: &Program) -> Result<Result<TempDir, Fault>, Interrupted> {
     })
 }
 
-fn arguments(
-    command: &[String],
+fn placeholders(
     case: &SuiteCase,
+    program: &Program,
     scratch: &Path,
     registry: &Registry,
-) -> Result<Vec<String>, Fault> {
-    let problem = registry.problem(&case.benchmark.problem);
-    let mut values = problem
-        .and_then(|problem| Placeholders::for_case(problem, case.instance, case.threads, scratch))
-        .map_err(Fault::skipped)?;
-    if mentions(command, "file") {
-        let path = scratch.join("searchbench-instance.txt");
-        let content = format!("{}\n", values.point_file_at(&path).trim_end());
-        // Copies that measure the ceiling share the file, and one may be reading it already.
-        if !fs::read(&path).is_ok_and(|present| present == content.as_bytes()) {
-            fs::write(&path, content).map_err(scratch_fault)?;
-        }
-    }
-    values.fill(command).map_err(Fault::skipped)
+) -> Result<Placeholders, String> {
+    let of = |problem: &dyn AnyProblem| {
+        Placeholders::for_case(problem, case.instance, case.threads, scratch)
+    };
+    let values = match Declared::of(case.benchmark) {
+        Some(problem) => of(&problem),
+        None => registry.problem(&case.benchmark.problem).and_then(of),
+    };
+    (values.map_err(|it| it.to_string())?).with(program.settings(&case.engine.name)?)
 }
 
-fn scratch_fault(error: io::Error) -> Fault {
+fn write_instance(values: &mut Placeholders, scratch: &Path) -> io::Result<()> {
+    let path = scratch.join("searchbench-instance.txt");
+    let content = format!("{}\n", values.point_file_at(&path).trim_end());
+    // Copies that measure the ceiling share the file, and one may be reading it already.
+    match fs::read(&path).is_ok_and(|present| present == content.as_bytes()) {
+        true => Ok(()),
+        false => fs::write(&path, content),
+    }
+}
+
+/// A command that gets no input and gives no figures, with the variables whose values are `wanted`.
+fn plain_work(
+    command: &[String],
+    program: &Program,
+    values: &Placeholders,
+    wanted: impl Fn(&str) -> bool,
+) -> Result<ProgramWork, String> {
+    let env = program.env.iter().filter(|(_, value)| wanted(value));
+    let env = env.map(|(name, value)| Ok((name.clone(), values.fill_word(value)?)));
+    Ok(ProgramWork {
+        command: values.fill(command)?,
+        directory: program.directory.clone().into(),
+        env: env.collect::<Result<_, String>>()?,
+        stdin: None,
+        patterns: None,
+    })
+}
+
+fn sample_work(
+    command: &[String],
+    program: &Program,
+    values: &Placeholders,
+) -> Result<ProgramWork, String> {
+    let stdin = program.stdin.as_ref().map(|input| match input {
+        Input::Text(text) => values.fill_text(text).map(Input::Text),
+        Input::File(path) => values.fill_word(path).map(Input::File),
+    });
+    Ok(ProgramWork {
+        stdin: stdin.transpose()?,
+        patterns: Some(program.patterns.filled(values)?),
+        ..plain_work(command, program, values, |_| true)?
+    })
+}
+
+fn scratch_fault(error: impl std::fmt::Display) -> Fault {
     Fault::of_surroundings(format!("cannot write in the temporary folder: {error}"))
 }

@@ -83,10 +83,13 @@ impl<'a> Processes<'a> {
             Pass::Simulated => SIMULATION_TIMEOUTS,
             _ => 1.0,
         };
+        // A trace or a simulation holds more than the engine would by itself.
+        let is_limited = matches!(pass, Pass::Timed { .. } | Pass::Brief { .. });
         let request = |work| Request {
             version: VERSION,
             cpus: cpus.to_vec(),
             timeout: Duration::from_secs_f64(timeouts * case.benchmark.timeout_seconds),
+            memory_bytes: case.memory_limit().filter(|_| is_limited),
             work,
         };
         let call = match case.program {

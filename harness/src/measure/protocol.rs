@@ -3,7 +3,7 @@
 //! A newer harness talks to older binaries, so fields may be added, with defaults, but any other
 //! change needs a new [`VERSION`].
 
-use std::path::PathBuf;
+use std::ffi::OsString;
 use std::time::Duration;
 
 use searchbench_engines::{Answer, Unsolved};
@@ -12,7 +12,8 @@ use serde_json::Value;
 
 use super::capture::one_line;
 use crate::record::{NOT_THE_ENGINE, Sample, Simulated, Status, Timing};
-use crate::suite::{Patterns, SuiteCase};
+use crate::suite::{Input, Patterns, SuiteCase};
+use crate::units::Unit;
 
 pub(super) const VERSION: u32 = 1;
 
@@ -28,6 +29,9 @@ pub(super) struct Request {
     /// Empty for no pinning.
     pub cpus: Vec<usize>,
     pub timeout: Duration,
+    /// The most memory that the work may hold.
+    #[serde(default)]
+    pub memory_bytes: Option<u64>,
     pub work: Work,
 }
 
@@ -67,7 +71,10 @@ pub(super) enum Pass {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct ProgramWork {
     pub command: Vec<String>,
-    pub directory: PathBuf,
+    /// JSON cannot hold a `PathBuf` that is not UTF-8.
+    pub directory: OsString,
+    pub env: Vec<(String, String)>,
+    pub stdin: Option<Input>,
     /// How to read its output; `None` for a build step, which only has to succeed.
     pub patterns: Option<Patterns>,
 }
@@ -92,6 +99,7 @@ pub(super) struct Reply {
     pub own_memory_bytes: Option<u64>,
     pub stray_cpus: String,
     pub idle_seconds: Option<f64>,
+    pub warning: String,
     pub spans: Vec<Span>,
     /// The figures of a simulation that a sample lacks.
     pub simulated: Option<Simulated>,
@@ -116,6 +124,7 @@ impl Reply {
             own_memory_bytes: self.own_memory_bytes,
             stray_cpus: one_line(&self.stray_cpus),
             idle_seconds: self.idle_seconds,
+            warning: one_line(&self.warning),
             ..case.blank_sample()
         }
     }
@@ -179,6 +188,16 @@ impl Fault {
     pub(super) fn timeout(limit: Duration) -> Self {
         let limit = humantime::format_duration(limit);
         Self::new(Status::Timeout, format!("timed out after {limit}"))
+    }
+
+    /// Fails if `held` bytes are more than the `limit`.
+    pub(super) fn unless_within(limit: Option<u64>, held: Option<u64>) -> Result<(), Self> {
+        let Some((limit, held)) = limit.zip(held).filter(|(limit, held)| held > limit) else {
+            return Ok(());
+        };
+        let [limit, held] = [limit, held].map(|bytes| Unit::Bytes.show(bytes as f64));
+        let cause = format!("held {held} of memory, which is over the limit of {limit}");
+        Err(Self::new(Status::Oom, cause))
     }
 
     /// Adds what a process printed last, if anything.

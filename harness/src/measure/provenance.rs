@@ -21,7 +21,7 @@ pub(crate) fn describe(suite: &Suite, command: String) -> Result<RunInfo> {
         build: build()?,
         notes: notes(),
         files: suite.named_files(),
-        spent_seconds: None,
+        ..RunInfo::default()
     })
 }
 

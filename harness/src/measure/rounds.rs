@@ -35,7 +35,7 @@ pub(crate) struct Session<'a> {
     taken: HashSet<(CaseKey, u32)>,
     /// Benchmark, threads and round.
     ceilings: HashSet<(String, usize, u32)>,
-    /// Cases that timed out, crashed or were skipped. Later rounds leave them out.
+    /// Cases that timed out, crashed, ran out of memory or were skipped. Later rounds leave them out.
     given_up: HashSet<CaseKey>,
     /// Cases that gave no time of their own in some round, and so are timed whole in all.
     timed_whole: HashSet<CaseKey>,
@@ -79,8 +79,7 @@ impl<'a> Session<'a> {
             has_budget: &|| false,
         };
         for sample in earlier.samples {
-            let was_missing =
-                sample.status == Status::Skipped && suite.programs.contains_key(&sample.engine);
+            let was_missing = sample.status == Status::Skipped && suite.is_program(&sample.engine);
             if was_missing || sample.failed_through_surroundings() {
                 session.is_stale = true;
                 continue;

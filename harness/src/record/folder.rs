@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail};
 
 use super::{
     CEILING_FILE, Ceiling, NamedFile, RUN_FILE, RunInfo, SAMPLES_FILE, SIMULATED_FILE, Sample,
-    Simulated, TRACE_FILE, TraceRow, durable, row,
+    Simulated, TRACE_FILE, Tables, TraceRow, durable, read, row,
 };
 
 const LOCK_FILE: &str = ".lock";
@@ -113,6 +113,23 @@ impl Folder {
         Ok((folder, rows))
     }
 
+    /// Stores a run that was joined from its parts, in place of any earlier such run.
+    pub(crate) fn write_merged(path: &Path, run: &RunInfo, tables: &Tables) -> Result<()> {
+        let folder = Self::lock(path, run)?;
+        let earlier = read::run_info(&path.join(RUN_FILE)).ok();
+        let is_ours = earlier.is_some_and(|it| {
+            it.merged_parts.is_some() && it.suite.fingerprint == run.suite.fingerprint
+        });
+        if let Some(name) = folder.first_output().filter(|_| !is_ours) {
+            bail!(
+                "{} already holds other results ({name}); choose another folder with --out",
+                path.display()
+            );
+        }
+        folder.write_run()?;
+        tables.write(path)
+    }
+
     pub(crate) fn run(&self) -> &RunInfo {
         &self.run
     }
@@ -157,8 +174,14 @@ impl Folder {
         }
     }
 
+    fn first_output(&self) -> Option<&str> {
+        OUTPUTS
+            .into_iter()
+            .find(|name| self.path.join(name).exists())
+    }
+
     fn begin(&self) -> Result<()> {
-        if let Some(name) = OUTPUTS.iter().find(|name| self.path.join(name).exists()) {
+        if let Some(name) = self.first_output() {
             let path = self.path.display();
             bail!(
                 "{path} already holds results ({name}); choose another --out, or finish that run with --resume"
@@ -189,10 +212,12 @@ impl Folder {
 /// What would make new samples incomparable with the earlier ones.
 fn change(earlier: &RunInfo, now: &RunInfo) -> Option<&'static str> {
     let machine = |run: &RunInfo| (run.machine.cpu.clone(), run.machine.usable_cpus);
+    let part = |run: &RunInfo| run.part.map(|it| (it.index, it.of));
     let changes = [
         ("format", earlier.format_version != now.format_version),
         ("build", earlier.build != now.build),
         ("machine", machine(earlier) != machine(now)),
+        ("--shard", part(earlier) != part(now)),
         ("suite", earlier.suite.fingerprint != now.suite.fingerprint),
     ];
     let first = changes.into_iter().find(|&(_, changed)| changed);

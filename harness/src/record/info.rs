@@ -30,6 +30,21 @@ pub(crate) struct RunInfo {
     /// How much of its budget a run with a `precision` has used.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub spent_seconds: Option<f64>,
+    /// Set if this is one part of a run. It then has rows for only some of the suite's instances.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part: Option<PartInfo>,
+    /// Set if `merge` made it, of so many parts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_parts: Option<usize>,
+}
+
+/// Part `index` of `of`, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PartInfo {
+    pub index: u32,
+    pub of: u32,
+    /// How many it took, once it is finished.
+    pub samples: Option<usize>,
 }
 
 /// A suite after expansion and filtering.
@@ -52,12 +67,18 @@ pub(crate) struct SuiteInfo {
 pub(crate) struct BenchmarkInfo {
     pub name: String,
     pub problem: String,
+    /// What is asked, if the suite declares the problem itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub about: Option<String>,
     /// The title of the axis that [`InstanceInfo::size`] lies on.
     pub size_title: String,
     /// The engine that ratios are taken against: the suite's choice, or else the first.
     pub relative_to: String,
     pub rounds: u32,
     pub timeout_seconds: f64,
+    /// The most that a sample may hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_bytes: Option<u64>,
     /// For parallel engines. Serial ones run on one thread only.
     pub threads: Vec<usize>,
     /// The numbers of workers that parallel engines are simulated on, which begin with 1 if any.

@@ -10,17 +10,20 @@ pub(crate) mod read;
 mod row;
 mod sample;
 mod simulated;
+mod tables;
 mod target;
 
 pub(crate) use durable::{DRAFT, replace};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use folder::{Folder, Rows, Store};
 pub(crate) use info::{
-    BenchmarkInfo, Build, EngineInfo, FORMAT_VERSION, InstanceInfo, Machine, RunInfo, SuiteInfo,
+    BenchmarkInfo, Build, EngineInfo, FORMAT_VERSION, InstanceInfo, Machine, PartInfo, RunInfo,
+    SuiteInfo,
 };
 pub(crate) use named_files::NamedFile;
 pub(crate) use sample::{Ceiling, Checked, NOT_THE_ENGINE, Sample, Status, Timing, TraceRow};
 pub(crate) use simulated::Simulated;
+pub(crate) use tables::Tables;
 pub(crate) use target::{Limit, Target};
 
 /// Holds [`RunInfo`].

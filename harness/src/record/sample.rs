@@ -59,6 +59,8 @@ columns! {
         stray_cpus: String,
         /// The time that its threads together had nothing to do, where the engine's kit knows it.
         idle_seconds: Option<f64>,
+        /// What was doubtful in reading an outside program's figures, in one line.
+        warning: String,
     }
 }
 
@@ -115,6 +117,8 @@ keywords! {
         Wrong = "wrong",
         Timeout = "timeout",
         Crashed = "crashed",
+        /// It held more memory than the suite allows.
+        Oom = "oom",
         /// Never started: the program is missing, or the engine refused the instance.
         Skipped = "skipped",
     }

@@ -13,10 +13,14 @@ use crate::record::{EngineInfo, InstanceInfo};
 
 /// A problem with its engines. Instances pass through it as JSON.
 pub(crate) trait AnyProblem: Any + Send + Sync {
-    fn name(&self) -> &'static str;
-    fn about(&self) -> &'static str;
-    fn node(&self) -> &'static str;
-    fn size_title(&self) -> &'static str;
+    fn name(&self) -> &str;
+    fn about(&self) -> &str;
+    fn node(&self) -> &str;
+    fn size_title(&self) -> &str;
+    /// Whether a suite declares it. Its `{file}` is then a path, and not a file's content.
+    fn is_declared(&self) -> bool {
+        false
+    }
     fn engines(&self) -> Vec<Description>;
     /// Picks an engine by `NAME[:key=value,...]`.
     fn engine(&self, choice: &str) -> Result<EngineInfo, Refusal>;
@@ -24,7 +28,7 @@ pub(crate) trait AnyProblem: Any + Send + Sync {
     fn default_engine(&self, instance: &Value) -> Result<String, Refusal>;
     fn read(&self, spec: &Spec, files: &dyn Files) -> Result<Vec<InstanceInfo>, BadInstance>;
     fn awkward_cases(&self) -> Result<Vec<InstanceInfo>, BadInstance>;
-    fn placeholders(&self, instance: &Value) -> Result<Vec<(&'static str, String)>, Refusal>;
+    fn placeholders(&self, instance: &Value) -> Result<Vec<(String, String)>, Refusal>;
     fn trial(&self, choice: &str, instance: &Value) -> Result<Box<dyn Trial>, Refusal>;
 }
 
@@ -55,19 +59,19 @@ pub(crate) trait Trial: Send {
 pub(crate) type Solved = Outcome<()>;
 
 impl<P: Problem> AnyProblem for Ladder<P> {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         P::NAME
     }
 
-    fn about(&self) -> &'static str {
+    fn about(&self) -> &str {
         P::ABOUT
     }
 
-    fn node(&self) -> &'static str {
+    fn node(&self) -> &str {
         P::NODE
     }
 
-    fn size_title(&self) -> &'static str {
+    fn size_title(&self) -> &str {
         P::SIZE
     }
 
@@ -108,8 +112,9 @@ impl<P: Problem> AnyProblem for Ladder<P> {
         P::awkward_cases().into_iter().map(erase::<P>).collect()
     }
 
-    fn placeholders(&self, instance: &Value) -> Result<Vec<(&'static str, String)>, Refusal> {
-        Ok(P::placeholders(&restore::<P>(instance)?))
+    fn placeholders(&self, instance: &Value) -> Result<Vec<(String, String)>, Refusal> {
+        let values = P::placeholders(&restore::<P>(instance)?).into_iter();
+        Ok(values.map(|(name, it)| (name.to_owned(), it)).collect())
     }
 
     fn trial(&self, choice: &str, instance: &Value) -> Result<Box<dyn Trial>, Refusal> {

@@ -6,16 +6,19 @@ use anyhow::Result;
 
 use crate::escape::csv_cell;
 use crate::stats::Estimate;
-use crate::summary::{Benchmark, CaseSummary, Scaling, Sharing, Summary};
+use crate::summary::{Benchmark, CaseSummary, Scaling, Sharing, Summary, parameters_of};
 
 pub(super) fn write(summary: &Summary, file: impl Write) -> Result<()> {
     let mut writer = csv::Writer::from_writer(file);
+    let swept = &summary.swept_parameters();
     let rows = summary.benchmarks.iter().flat_map(|benchmark| {
         let baseline = benchmark.has_baseline().then_some(benchmark.baseline);
         benchmark.by_instance().flat_map(move |cases| {
             let name = baseline.map_or("", |baseline| &benchmark.engine(baseline).name);
             let baseline = cases.iter().find(|case| Some(case.entrant()) == baseline);
-            (cases.iter()).map(move |case| row(benchmark, case, name, baseline))
+            (cases.iter()).map(move |case| {
+                row(benchmark, case, name, baseline).parameters(swept, &case.engine)
+            })
         })
     });
     for (index, Row(cells)) in rows.enumerate() {
@@ -37,7 +40,7 @@ fn row(
     case: &CaseSummary,
     relative_to: &str,
     baseline: Option<&CaseSummary>,
-) -> Row {
+) -> Row<'static> {
     let scaling = |figure: fn(&Scaling) -> Option<Estimate>| figure(case.scaling.as_deref()?);
     let rank_is = |sharing| case.rank.map(|rank| rank.sharing == sharing);
     let node_ratio = baseline.and_then(|baseline| benchmark.node_ratio(case, baseline));
@@ -92,10 +95,29 @@ fn row(
 
 /// Cells, each after its column's name and that name's suffix.
 #[derive(Default)]
-struct Row(Vec<(&'static str, &'static str, String)>);
+struct Row<'a>(Vec<(&'static str, &'a str, String)>);
 
-impl Row {
-    fn cell(mut self, name: &'static str, suffix: &'static str, cell: String) -> Self {
+impl<'a> Row<'a> {
+    /// A column `param_NAME` for each of the `swept` parameters.
+    fn parameters(self, swept: &[&'a str], engine: &str) -> Self {
+        swept.iter().fold(self, |row, &name| {
+            let given = parameters_of(engine).find(|&(key, _)| key == name);
+            let value = given.unwrap_or_default().1;
+            // A negative number is no formula, and must stay a number.
+            let is_number = value.parse::<f64>().is_ok_and(f64::is_finite);
+            row.cell(
+                "param_",
+                name,
+                if is_number {
+                    value.to_owned()
+                } else {
+                    csv_cell(value)
+                },
+            )
+        })
+    }
+
+    fn cell(mut self, name: &'static str, suffix: &'a str, cell: String) -> Self {
         self.0.push((name, suffix, cell));
         self
     }

@@ -129,6 +129,7 @@ fn failures(benchmark: &Benchmark) -> Option<String> {
     let statuses = [
         Status::Wrong,
         Status::Crashed,
+        Status::Oom,
         Status::Timeout,
         Status::Skipped,
     ];

@@ -36,6 +36,7 @@ pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> 
     let section = |benchmark: &Benchmark| {
         let tables = [
             tables::overall(benchmark),
+            tables::sweeps(benchmark),
             tables::scaling(summary, benchmark),
             tables::weak(summary, benchmark),
             tables::simulated(benchmark),
@@ -116,6 +117,7 @@ pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
                 blocks.extend(tables::overall(benchmark).map(Block::Table));
             }
         }
+        blocks.extend(tables::sweeps(benchmark).map(Block::Table));
         blocks.extend(tables::scaling(summary, benchmark).map(Block::Table));
         blocks.extend(tables::weak(summary, benchmark).map(Block::Table));
         blocks.extend(tables::simulated(benchmark).map(Block::Table));

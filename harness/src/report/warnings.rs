@@ -26,7 +26,28 @@ pub(crate) fn warnings(summary: &Summary) -> Vec<String> {
     ];
     let found = checks.into_iter().filter_map(|check| check(summary));
     let notes = summary.run.notes.iter().cloned();
+    let found = found.chain(idle_sweeps(summary));
     found.chain(about_programs(summary)).chain(notes).collect()
+}
+
+fn idle_sweeps(summary: &Summary) -> Vec<String> {
+    let mut warnings = Vec::new();
+    for benchmark in &summary.benchmarks {
+        for sweep in benchmark.sweeps() {
+            for (place, parameter) in sweep.parameters.iter().enumerate() {
+                warnings.extend(sweep.idle_values(place).iter().map(|values| {
+                    format!(
+                        "In {}, {}={} made no difference to {}: its nodes were the same, and its times not clearly apart. If it is a cap, the instances may never reach it; try larger instances or other values.",
+                        benchmark.info.name,
+                        parameter.name,
+                        values.join("|"),
+                        sweep.name,
+                    )
+                }));
+            }
+        }
+    }
+    at_most(MOST_NAMED, warnings.into_iter())
 }
 
 /// The warnings about outside programs, which a check gives too.
@@ -36,7 +57,8 @@ pub(crate) fn about_programs(summary: &Summary) -> Vec<String> {
         .cases()
         .filter(|it| !it.stray_cpus.is_empty())
         .collect();
-    for cases in [&mut understated, &mut strays] {
+    let mut misread = Vec::from_iter(summary.cases().filter(|it| !it.warning.is_empty()));
+    for cases in [&mut understated, &mut strays, &mut misread] {
         cases.sort_by_key(|case| &case.engine);
         cases.dedup_by_key(|case| &case.engine);
     }
@@ -57,7 +79,9 @@ pub(crate) fn about_programs(summary: &Summary) -> Vec<String> {
             case.stray_cpus,
         )
     });
-    at_most(MOST_NAMED, understated.chain(strays))
+    let misread =
+        (misread.into_iter()).map(|case| format!("In {}, {}.", describe(case), case.warning));
+    at_most(MOST_NAMED, misread.chain(understated).chain(strays))
 }
 
 fn short_of_precision(summary: &Summary) -> Option<String> {

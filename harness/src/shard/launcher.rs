@@ -1,5 +1,7 @@
 //! Learns this process's shard from the launcher that started it.
 
+use std::str::FromStr;
+
 use anyhow::{Context as _, Result, bail};
 
 use super::part::Shard;
@@ -15,22 +17,73 @@ const LAUNCHERS: [(&str, &str); 4] = [
 
 const OPEN_MPI_RANK: &str = "OMPI_COMM_WORLD_RANK";
 
+/// `srun` sets these, and a batch script has none of them.
+const STEP_VARIABLES: [&str; 3] = ["SLURM_STEP_NUM_TASKS", "SLURM_STEP_ID", "SLURM_STEPID"];
+
+/// What `--bind-to` sets in Open MPI 4, and in 5.
+const BINDING_VARIABLES: [&str; 2] = [
+    "OMPI_MCA_hwloc_base_binding_policy",
+    "PRTE_MCA_hwloc_default_binding_policy",
+];
+
+/// The value of `--shard`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ShardChoice {
+    Auto,
+    Given(Shard),
+}
+
+impl ShardChoice {
+    pub(crate) fn resolve(self) -> Result<Shard> {
+        match self {
+            Self::Auto => shard_from_launcher(variable),
+            Self::Given(shard) => Ok(shard),
+        }
+    }
+}
+
+impl FromStr for ShardChoice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        match text {
+            "auto" => Ok(Self::Auto),
+            _ => (text.parse().map(Self::Given)).map_err(|advice| format!("{advice}, or auto")),
+        }
+    }
+}
+
+/// A variable of this process's environment.
+pub(crate) fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok()
+}
+
 /// The shard that the launcher's environment variables give this process.
-pub(crate) fn shard_from_launcher(variable: impl Fn(&str) -> Option<String>) -> Result<Shard> {
+pub(super) fn shard_from_launcher(variable: impl Fn(&str) -> Option<String>) -> Result<Shard> {
     let launcher = LAUNCHERS
         .iter()
         .find_map(|names| Some((names, variable(names.0)?, variable(names.1)?)));
-    // An array's indices may start anywhere, step or skip, and each element is a lone rank 0.
-    let is_alone = launcher.as_ref().is_none_or(|(_, _, size)| size == "1");
-    if is_alone && variable("SLURM_ARRAY_TASK_ID").is_some() {
+    // An array's indices may start anywhere, step or skip, and each element has the same ranks.
+    if variable("SLURM_ARRAY_TASK_ID").is_some() {
         bail!(
-            "--shard auto cannot tell the number of parts in a Slurm array; \
+            "--shard auto cannot tell the number of parts in a Slurm array, whose elements would all \
+             take the same ones; \
              submit --array=1-K and use --shard $SLURM_ARRAY_TASK_ID/K"
         );
     }
     let Some((names, rank, size)) = launcher else {
         bail!("--shard auto found no launcher; start it with mpirun or srun, or use --shard I/K");
     };
+    // A batch script is told the job's number of tasks, although it runs only once.
+    let is_batch_script = names.0 == "SLURM_PROCID"
+        && variable("SLURM_JOB_ID").is_some()
+        && STEP_VARIABLES.iter().all(|name| variable(name).is_none());
+    if is_batch_script && size != "1" {
+        bail!(
+            "--shard auto runs only once in a batch script, and would do just part 1 of {size}; \
+             put srun before the command"
+        );
+    }
     let number = |text: &str| text.trim().parse::<u32>().ok();
     let shard = || Shard::new(number(&rank)?.checked_add(1)?, number(&size)?);
     shard().with_context(|| {
@@ -49,6 +102,10 @@ pub(crate) fn binding_advice(
     cpus: usize,
 ) -> Option<String> {
     variable(OPEN_MPI_RANK).filter(|rank| rank == "0")?;
+    let mut policies = BINDING_VARIABLES.iter().filter_map(|name| variable(name));
+    if policies.any(|policy| policy.to_lowercase().starts_with("none")) {
+        return None;
+    }
     let ranks: usize = variable("OMPI_COMM_WORLD_LOCAL_SIZE")?.parse().ok()?;
     (usable.saturating_mul(ranks) < cpus).then(|| {
         format!(

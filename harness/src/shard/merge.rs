@@ -30,7 +30,7 @@ pub(crate) fn merge(dir: &Path) -> Result<Merged> {
     let Some(model) = commonest(&files) else {
         bail!(match files.first() {
             None => format!(
-                "{} holds no parts; count with `searchbench solve PROBLEM INSTANCE --state DIR` first",
+                "{} holds no parts; make some with `searchbench run --shard I/K --out DIR` or `searchbench solve PROBLEM INSTANCE --state DIR`",
                 dir.display()
             ),
             Some((name, _)) => format!(
@@ -52,6 +52,14 @@ pub(crate) fn merge(dir: &Path) -> Result<Merged> {
         parts: model.shard.of,
         tally: parts().map(|part| part.tally).sum(),
         seconds: parts().map(|part| part.milliseconds as f64).sum::<f64>() / 1e3,
+    })
+}
+
+/// Whether any file in `dir` is named as a part of a count.
+pub(crate) fn holds_count(dir: &Path) -> bool {
+    let mut entries = fs::read_dir(dir).into_iter().flatten().flatten();
+    entries.any(|it| {
+        it.path().is_file() && file::shard_named(&it.file_name().to_string_lossy()).is_some()
     })
 }
 
@@ -201,7 +209,7 @@ impl<'a> Audit<'a> {
 }
 
 /// Ascending numbers as `sbatch --array` takes them: `2,5-9`.
-fn runs(numbers: &[u32]) -> String {
+pub(super) fn runs(numbers: &[u32]) -> String {
     let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
         [first, .., last] => format!("{first}-{last}"),
         _ => run[0].to_string(),

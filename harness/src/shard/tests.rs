@@ -7,6 +7,7 @@ use searchbench_engines::{Answer, Context, Tally};
 use tempfile::{TempDir, tempdir};
 
 use super::file::{self, Content};
+use super::launcher::shard_from_launcher;
 use super::part::Part;
 use super::*;
 
@@ -234,6 +235,10 @@ fn launchers_count_ranks_from_zero() {
         auto("SLURM_ARRAY_TASK_ID=2 SLURM_PROCID=0 SLURM_NTASKS=1"),
         "Slurm array",
     );
+    let script = "SLURM_JOB_ID=1 SLURM_PROCID=0 SLURM_NTASKS=4";
+    assert_refused(auto(script), "put srun before");
+    let step_of_array = "SLURM_ARRAY_TASK_ID=2 SLURM_PROCID=1 SLURM_STEP_NUM_TASKS=4";
+    assert_refused(auto(step_of_array), "Slurm array");
 }
 
 #[test]
@@ -246,4 +251,6 @@ fn ranks_that_leave_cpus_idle_are_told_so() {
     );
     assert_eq!(binding_advice(two_ranks(), 4, 8), None);
     assert_eq!(binding_advice(environment(""), 1, 8), None);
+    let unbound = "OMPI_COMM_WORLD_RANK=0 OMPI_COMM_WORLD_LOCAL_SIZE=2 OMPI_MCA_hwloc_base_binding_policy=none";
+    assert_eq!(binding_advice(environment(unbound), 1, 8), None);
 }

@@ -26,7 +26,7 @@ pub(crate) struct Suite {
     pub remarks: Vec<String>,
     /// The benchmarks that get a trace.
     pub(super) traced: BTreeSet<String>,
-    /// The names of the cases that a filter left.
+    /// The names of the cases that a filter and a shard left.
     pub(super) kept: Option<HashSet<String>>,
 }
 
@@ -45,7 +45,7 @@ impl Suite {
                         instance,
                         engine,
                         threads,
-                        program: engine.command.as_ref().and(self.programs.get(&engine.name)),
+                        program: self.program(engine),
                         min_time: self.min_time,
                         traced,
                     }));
@@ -81,10 +81,41 @@ impl Suite {
 
     /// The files that the commands of its outside programs name.
     pub(crate) fn named_files(&self) -> Vec<NamedFile> {
-        let programs = self.programs.iter();
+        let engines = self.info.benchmarks.iter().flat_map(|it| &it.engines);
+        let programs: BTreeMap<_, _> =
+            (engines.filter_map(|it| Some((&it.name, self.program(it)?)))).collect();
         programs
+            .into_iter()
             .flat_map(|(name, program)| program.named_files(name))
             .collect()
+    }
+
+    fn program(&self, engine: &EngineInfo) -> Option<&Program> {
+        (engine.command.as_ref()).and_then(|_| program_of(&self.programs, &engine.name))
+    }
+
+    /// Whether `engine`, as samples name it, is an outside program.
+    pub(crate) fn is_program(&self, engine: &str) -> bool {
+        program_of(&self.programs, engine).is_some()
+    }
+
+    /// Keeps the cases of part `index` of `of`, and goes on describing the whole suite.
+    ///
+    /// Instances are dealt out forwards and then backwards, which evens out rising sizes. Weak scaling
+    /// compares across instances, so all of such a benchmark stays together.
+    pub(crate) fn keep_part(&mut self, index: u32, of: u32) {
+        let cases = self.cases();
+        let groups = cases.chunk_by(|a, b| match a.instance.threads {
+            Some(_) => ptr::eq(a.benchmark, b.benchmark),
+            None => ptr::eq(a.instance, b.instance),
+        });
+        let turns = (1..=of).chain((1..=of).rev()).cycle();
+        let own = groups.zip(turns).filter(|&(_, turn)| turn == index);
+        self.kept = Some(
+            own.flat_map(|(cases, _)| cases)
+                .map(SuiteCase::to_string)
+                .collect(),
+        );
     }
 
     /// Keeps the cases with these names, and drops whatever none of them uses.
@@ -110,6 +141,14 @@ impl Suite {
     }
 }
 
+/// The program of the engine `NAME[:key=value,...]`. A table's name may itself have a colon.
+pub(super) fn program_of<'a>(
+    programs: &'a BTreeMap<String, Program>,
+    engine: &str,
+) -> Option<&'a Program> {
+    (programs.get(engine)).or_else(|| programs.get(engine.split_once(':')?.0))
+}
+
 /// One engine on one instance and thread count. It prints as `queens/12/bitboard/t1`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SuiteCase<'a> {
@@ -128,6 +167,12 @@ impl SuiteCase<'_> {
     /// How many samples it gets.
     pub(crate) fn rounds(&self) -> u32 {
         self.engine.rounds(self.benchmark.rounds)
+    }
+
+    /// The most memory that a sample of it may hold.
+    pub(crate) fn memory_limit(&self) -> Option<u64> {
+        let own = self.program.and_then(|program| program.memory_bytes);
+        own.or(self.benchmark.memory_bytes)
     }
 
     /// A row that names this case and holds no figure.

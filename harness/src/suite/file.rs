@@ -15,17 +15,28 @@ pub(super) struct SuiteFile {
     pub seed: Option<u64>,
     pub rounds: Key<i64>,
     pub timeout: Key<Value>,
+    pub memory: Key<Value>,
     pub min_time: Key<Value>,
     pub precision: Key<Value>,
     pub budget: Key<Value>,
     pub threads: Key<Value>,
     pub simulate: Key<Value>,
     #[serde(default)]
+    pub problem: BTreeMap<Spanned<String>, ProblemTable>,
+    #[serde(default)]
     pub benchmark: Vec<Spanned<BenchmarkTable>>,
     #[serde(default)]
     pub engine: BTreeMap<Spanned<String>, EngineTable>,
     #[serde(default)]
     pub target: Vec<Spanned<TargetTable>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [problem.NAME] table")]
+pub(super) struct ProblemTable {
+    pub about: Option<String>,
+    pub size: Option<String>,
+    pub counts: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -39,6 +50,7 @@ pub(super) struct BenchmarkTable {
     pub relative_to: Key<String>,
     pub rounds: Key<i64>,
     pub timeout: Key<Value>,
+    pub memory: Key<Value>,
     #[serde(default)]
     pub trace: bool,
     pub simulate: Key<Value>,
@@ -51,6 +63,11 @@ pub(super) struct EngineTable {
     pub command: Spanned<Value>,
     pub old_command: Key<Value>,
     pub build: Key<Value>,
+    pub files: Key<String>,
+    pub parameters: Key<Value>,
+    pub env: Key<Value>,
+    pub stdin: Key<Value>,
+    pub memory: Key<Value>,
     pub answer: Key<String>,
     pub nodes: Key<String>,
     pub seconds: Key<String>,

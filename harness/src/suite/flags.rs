@@ -23,6 +23,7 @@ pub(super) fn file(problem: &str, instances: &str, engines: Option<&str>) -> Res
         relative_to: None,
         rounds: None,
         timeout: None,
+        memory: None,
         trace: false,
         simulate: None,
         weak: None,

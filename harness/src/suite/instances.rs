@@ -8,7 +8,8 @@ use toml::{Spanned, Value};
 
 use super::expanded::MAX_CASES;
 use super::source::{Source, reword};
-use super::values;
+use super::{declared, values};
+use crate::escape;
 use crate::record::InstanceInfo;
 use crate::registry::AnyProblem;
 use crate::units::counted;
@@ -79,9 +80,17 @@ pub(super) fn expand(
     problem: &dyn AnyProblem,
     source: &Source,
 ) -> Result<Vec<InstanceInfo>, String> {
-    let spec = Spec::from(serde_json::to_value(entry).map_err(|error| error.to_string())?);
-    let instances = problem.read(&spec, source);
-    instances.map_err(|error| reword(&error.to_string()))
+    let entries = match problem.is_declared() {
+        true => declared::unroll_files(entry.clone(), source)?,
+        false => vec![entry.clone()],
+    };
+    let mut instances = Vec::new();
+    for entry in entries {
+        let spec = Spec::from(serde_json::to_value(entry).map_err(|error| error.to_string())?);
+        let read = problem.read(&spec, source);
+        instances.extend(read.map_err(|error| reword(&error.to_string()))?);
+    }
+    Ok(instances)
 }
 
 fn width(entry: &Value) -> usize {
@@ -117,7 +126,7 @@ fn make_labels_unique(instances: &mut [InstanceInfo]) {
 /// Short, on one line, and nothing that a spreadsheet would take for a formula.
 fn tidy(label: &str) -> String {
     let printable = label.chars().filter(|character| !character.is_control());
-    let label: String = printable.take(MAX_LABEL).collect();
+    let label = escape::plain(&printable.take(MAX_LABEL).collect::<String>());
     let label = label.trim();
     match label.chars().next() {
         None | Some('=' | '+' | '-' | '@' | '\'') => format!("#{label}"),

@@ -1,6 +1,6 @@
 //! Reads a whole suite, and finds every mistake in it before anything runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -10,7 +10,7 @@ use super::benchmark::Scope;
 use super::expanded::MAX_CASES;
 use super::file::SuiteFile;
 use super::source::Source;
-use super::{Overrides, Program, Suite, SuiteCase, filter, flags, targets, values};
+use super::{Declared, Overrides, Program, Suite, SuiteCase, filter, flags, targets, values};
 use crate::record::Fingerprint;
 use crate::registry::Registry;
 
@@ -48,11 +48,29 @@ fn expand(
         VERSION => Ok(()),
         _ => Err(format!("this program reads suites of version {VERSION}")),
     })?;
-    let programs = programs(file, source)?;
+    let (mut programs, mut tables, mut folders) =
+        (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
+    for (key, table) in &file.engine {
+        let name = source.read(key, |name| values::name(name))?;
+        let members = Program::read(&name, table, source)?;
+        if table.files.is_some() {
+            folders.insert(name, members.iter().map(|it| it.name.clone()).collect());
+        }
+        for program in members {
+            if tables.insert(program.name.clone(), table).is_some() {
+                let cause = format!("two programs are called `{}`; rename one", program.name);
+                return Err(source.error(key.span(), cause));
+            }
+            programs.insert(program.name.clone(), program);
+        }
+    }
     let scope = Scope {
         source,
         file,
+        problems: declared_problems(file, source, registry)?,
         programs: &programs,
+        tables,
+        folders,
         registry,
         overrides,
         context: Context::new(1)?,
@@ -67,8 +85,10 @@ fn expand(
     suite.info.name = source.name.clone();
     suite.remarks = source.remarks.take();
     set_precision(&mut suite, &scope)?;
+    let benchmarks = suite.info.benchmarks.iter();
+    let benchmarks: HashMap<&str, _> = benchmarks.map(|it| (it.name.as_str(), it)).collect();
     for table in &file.target {
-        match targets::read(table, &suite.info.benchmarks, &scope) {
+        match targets::read(table, &benchmarks, &scope) {
             Err(_) if overrides.skip_unknown_engines => {}
             targets => suite.info.targets.extend(targets?),
         }
@@ -77,17 +97,23 @@ fn expand(
     if let Some(pattern) = &overrides.filter {
         filter::apply(&mut suite, pattern, overrides.keep_rivals)?;
     }
-    suite.info.fingerprint = fingerprint(&suite)?;
+    suite.info.fingerprint = fingerprint(&suite, source)?;
     Ok(suite)
 }
 
-fn programs(file: &SuiteFile, source: &Source) -> Result<BTreeMap<String, Program>> {
-    let mut programs = BTreeMap::new();
-    for (name, table) in &file.engine {
-        let name = source.read(name, |name| values::name(name))?;
-        programs.insert(name, Program::read(table, source)?);
-    }
-    Ok(programs)
+fn declared_problems(
+    file: &SuiteFile,
+    source: &Source,
+    registry: &Registry,
+) -> Result<Vec<Declared>> {
+    let free_name = |name: &String| match registry.problem(name) {
+        Ok(_) => Err(format!(
+            "`{name}` is a built-in problem; give yours another name"
+        )),
+        Err(_) => values::name(name),
+    };
+    let tables = file.problem.iter();
+    (tables.map(|(name, table)| Ok(Declared::new(source.read(name, free_name)?, table)))).collect()
 }
 
 fn add_benchmarks(suite: &mut Suite, scope: &Scope) -> Result<()> {
@@ -96,15 +122,16 @@ fn add_benchmarks(suite: &mut Suite, scope: &Scope) -> Result<()> {
         return Err(scope.source.error(0..0, cause));
     }
     let (mut room, mut samples) = (MAX_CASES, 0);
+    let mut names = HashSet::new();
     for table in &scope.file.benchmark {
         let mistake = |cause: String| Err(scope.source.error(table.span(), cause));
-        let problem = scope.registry.problem(table.get_ref().problem.get_ref());
+        let problem = scope.problem(table.get_ref().problem.get_ref());
         if scope.overrides.skip_unknown_engines && problem.is_err() {
             continue;
         }
         let benchmark = scope.benchmark(table.get_ref(), room)?;
         let name = &benchmark.name;
-        if suite.info.benchmarks.iter().any(|it| it.name == *name) {
+        if !names.insert(name.clone()) {
             return mistake(format!(
                 "two benchmarks are called `{name}`; give each a `name` of its own"
             ));
@@ -156,7 +183,7 @@ fn check_baseline(suite: &Suite, overrides: &Overrides) -> Result<()> {
 /// Covers all that decides which samples are taken and how, but not the name of the suite's file,
 /// nor its precision and budget, which a resumed run may raise. Stored runs hold this value, so what
 /// goes into it must stay as it is.
-fn fingerprint(suite: &Suite) -> Result<String> {
+fn fingerprint(suite: &Suite, source: &Source) -> Result<String> {
     let cases: Vec<String> = suite.cases().iter().map(SuiteCase::to_string).collect();
     let (benchmarks, targets) = (&suite.info.benchmarks, &suite.info.targets);
     let settings = (suite.seed, suite.min_time, &suite.programs);
@@ -167,6 +194,17 @@ fn fingerprint(suite: &Suite) -> Result<String> {
     for path in suite.programs.values().flat_map(Program::own_files) {
         // A program that cannot be read may still run, and one that cannot run gets its row.
         let _ = fingerprint.add_file(&path);
+    }
+    let declared = benchmarks.iter().filter(|it| it.about.is_some());
+    let instances = declared.flat_map(|benchmark| &benchmark.instances);
+    let files: BTreeSet<&str> = instances
+        .filter_map(|it| it.value["file"].as_str())
+        .collect();
+    for path in files.into_iter().map(|file| source.directory.join(file)) {
+        // Reading a pipe or a device might never end.
+        if path.is_file() {
+            let _ = fingerprint.add_file(&path);
+        }
     }
     Ok(fingerprint.finish())
 }

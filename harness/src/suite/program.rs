@@ -1,20 +1,22 @@
-//! An `[engine.NAME]` table: any program as an engine.
+//! An `[engine.NAME]` table: any program as an engine, or a folder of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use regex::Regex;
+use searchbench_engines::unknown_word;
 use serde::{Deserialize, Serialize};
 use toml::Value;
 
 use super::file::EngineTable;
-use super::placeholders::{Placeholders, mentions};
+use super::placeholders::{Placeholders, RESERVED, is_name, mentions};
 use super::source::Source;
-use super::values;
+use super::{Patterns, paths, sweep, values};
 use crate::record::{EngineInfo, NamedFile};
 
-/// An outside program. Its commands still hold their placeholders.
+/// An outside program. Its texts still hold their placeholders.
+///
+/// It is serialised for the suite's fingerprint, so a key that is not set leaves no trace.
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Program {
     pub command: Vec<String>,
@@ -23,46 +25,159 @@ pub(crate) struct Program {
     pub patterns: Patterns,
     /// The most rounds that it takes part in.
     pub rounds: Option<u32>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stdin: Option<Input>,
+    /// Its own limit, in place of the benchmark's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub memory_bytes: Option<u64>,
+    /// Names and defaults.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    parameters: BTreeMap<String, String>,
+    /// What `{program}` stands for, if the table has `files`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    /// Its name in suites, without any parameters.
+    #[serde(skip)]
+    pub name: String,
     /// Where it runs.
     #[serde(skip)]
     pub directory: PathBuf,
 }
 
-/// Regular expressions whose first group is a figure.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Patterns {
-    pub answer: Option<String>,
-    pub nodes: Option<String>,
-    pub seconds: Option<String>,
+/// What a program gets on its standard input.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Input {
+    Text(String),
+    File(String),
 }
 
 impl Program {
-    pub(super) fn read(table: &EngineTable, source: &Source) -> Result<Self> {
-        let build_step = |value| {
-            let step = arguments(value)?;
-            let checked = Placeholders::for_build(Path::new("")).check(&step);
-            checked.map(|()| step)
-        };
-        Ok(Self {
+    /// The program, or one for each of the table's `files`.
+    pub(super) fn read(name: &str, table: &EngineTable, source: &Source) -> Result<Vec<Self>> {
+        let program = Self {
             command: source.read(&table.command, arguments)?,
             old_command: source.read_key(&table.old_command, arguments)?,
-            build: source.read_key(&table.build, build_step)?,
-            patterns: Patterns {
-                answer: source.read_key(&table.answer, |text| pattern(text))?,
-                nodes: source.read_key(&table.nodes, |text| pattern(text))?,
-                seconds: source.read_key(&table.seconds, |text| pattern(text))?,
-            },
+            build: source.read_key(&table.build, arguments)?,
+            patterns: Patterns::read(table, source)?,
             rounds: source.read_key(&table.rounds, values::rounds)?,
+            env: source.read_key(&table.env, variables)?.unwrap_or_default(),
+            stdin: source.read_key(&table.stdin, input)?,
+            memory_bytes: source.read_key(&table.memory, values::memory)?,
+            parameters: (source.read_key(&table.parameters, parameters)?).unwrap_or_default(),
+            file: None,
+            name: name.to_owned(),
             directory: source.directory.clone(),
-        })
+        };
+        source.read_key(&table.parameters, |_| program.check_parameters_are_used())?;
+        let members = source.read_key(&table.files, |pattern| program.for_each_of(pattern))?;
+        let programs = members.unwrap_or_else(|| vec![program]);
+        source.read_key(&table.build, |_| programs[0].check_build())?;
+        Ok(programs)
+    }
+
+    fn for_each_of(&self, pattern: &str) -> Result<Vec<Self>, String> {
+        let words = self.command.iter().chain(self.build.iter().flatten());
+        let takes = |name| mentions(words.clone(), name) || self.takes(name);
+        if !takes("program") && !takes("folder") {
+            return Err("with `files`, the command or the build step needs {program} or {folder}, or every engine would be the same".to_owned());
+        }
+        let member = |found: paths::Match| {
+            // These would be read as the start of parameters, and as the end of a name in a list.
+            let name = format!("{}/{}", self.name, found.name.replace([':', ','], "_"));
+            Ok(Self {
+                name: values::name(&crate::escape::plain(&name))?,
+                // A bare name would be looked up in PATH, or be taken for a flag.
+                file: Some(Path::new(".").join(found.path).display().to_string()),
+                ..self.clone()
+            })
+        };
+        let found = paths::matching(pattern, &self.directory)?;
+        found.into_iter().map(member).collect()
+    }
+
+    fn check_parameters_are_used(&self) -> Result<(), String> {
+        let build = self.build.iter().flatten();
+        let is_unused = |name: &&String| !self.takes(name) && !mentions(build.clone(), name);
+        match self.parameters.keys().find(is_unused) {
+            Some(name) => Err(format!(
+                "the parameter `{name}` would make no difference; put {{{name}}} in `command`, `build`, `env` or `stdin`"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    fn check_build(&self) -> Result<(), String> {
+        let step = self.build.as_deref().unwrap_or_default();
+        Placeholders::for_build(Path::new(""), self.settings("")?).check(step)?;
+        let is_built_with = |name: &&str| mentions(step, name);
+        let is_kept_apart = |name: &str| match name {
+            "program" | "folder" => self.takes("program") || self.takes("folder"),
+            _ => self.takes(name),
+        };
+        let names = self.parameters.keys().map(String::as_str);
+        let mut varying = names.chain(["program", "folder"]).filter(is_built_with);
+        match varying.find(|name| !self.takes("build") && !is_kept_apart(name)) {
+            Some(name) => Err(format!(
+                "the builds for each {{{name}}} would overwrite one another; build into {{build}}, and run the program from there"
+            )),
+            None => Ok(()),
+        }
+    }
+
+    /// Every text that a sample fills in, other than the patterns.
+    pub(super) fn templates(&self) -> impl Iterator<Item = &String> + Clone {
+        let stdin = (self.stdin.iter()).map(|(Input::Text(text) | Input::File(text))| text);
+        self.command.iter().chain(self.env.values()).chain(stdin)
+    }
+
+    /// Whether its command, environment or input has the placeholder `name`.
+    pub(crate) fn takes(&self, name: &str) -> bool {
+        mentions(self.templates(), name)
+    }
+
+    /// Its own placeholders, for the engine `NAME[:key=value,...]`.
+    pub(crate) fn settings(&self, choice: &str) -> Result<BTreeMap<String, String>, String> {
+        let given = choice
+            .strip_prefix(&self.name)
+            .and_then(|it| it.strip_prefix(':'));
+        let (mut settings, mut seen) = (self.parameters.clone(), BTreeSet::new());
+        for (key, value) in sweep::pairs(given.unwrap_or_default())? {
+            if settings.insert(key.to_owned(), value.to_owned()).is_none() {
+                let names = Vec::from_iter(self.parameters.keys().map(String::as_str));
+                let unknown = unknown_word("parameter", key, &names);
+                return Err(format!(
+                    "{}: {unknown}, or declare it as in parameters = {{ {key} = {value} }}",
+                    self.name
+                ));
+            }
+            if !seen.insert(key) {
+                return Err(format!("parameter `{key}` is given twice"));
+            }
+        }
+        if let Some(file) = &self.file {
+            let folder = Path::new(file).parent().unwrap_or(Path::new("."));
+            settings.insert("folder".to_owned(), folder.display().to_string());
+            settings.insert("program".to_owned(), file.clone());
+        }
+        Ok(settings)
     }
 
     /// `node` is what the problem's engines count unless they say otherwise.
-    pub(super) fn describe(&self, name: &str, table: &EngineTable, node: &str) -> EngineInfo {
-        let takes_threads = mentions(&self.command, "threads");
+    pub(super) fn describe(&self, choice: &str, table: &EngineTable, node: &str) -> EngineInfo {
+        let takes_threads = self.takes("threads");
+        let idea = table.idea.as_deref().unwrap_or("an outside program");
+        let settings = choice
+            .strip_prefix(&self.name)
+            .and_then(|it| it.strip_prefix(':'));
+        let file = self.file.iter().map(|file| format!(", {file}"));
+        let remarks: String = file
+            .chain(settings.map(|it| format!(", with {it}")))
+            .collect();
         EngineInfo {
-            name: name.to_owned(),
-            idea: (table.idea.clone()).unwrap_or_else(|| "an outside program".to_owned()),
+            name: choice.to_owned(),
+            idea: format!("{idea}{remarks}"),
             builds_on: None,
             parallel: table.parallel.unwrap_or(takes_threads),
             deterministic: table.deterministic.unwrap_or(!takes_threads),
@@ -73,19 +188,23 @@ impl Program {
         }
     }
 
-    /// Every file that its command or its build step names: as a word, after `--flag=`, or inside a
-    /// line for a shell.
+    /// The `words` with whatever is known of their placeholders before a case is.
+    fn filled<'a>(&self, engine: &str, words: impl Iterator<Item = &'a String>) -> Vec<String> {
+        let settings = self.settings(engine).unwrap_or_default();
+        let values = Placeholders::for_build(Path::new("{build}"), settings);
+        words.filter_map(|it| values.fill_word(it).ok()).collect()
+    }
+
+    /// Every file that it or its build step names: as a word, after `--flag=`, or inside a line for
+    /// a shell.
     pub(super) fn named_files(&self, engine: &str) -> Vec<NamedFile> {
-        let words = self.command.iter().chain(self.build.iter().flatten());
-        let values = Placeholders::for_build(Path::new("{build}"));
-        let words = words.filter_map(|word| values.fill(std::slice::from_ref(word)).ok());
-        let words: Vec<String> = words.flatten().collect();
+        let words = self.filled(engine, self.templates().chain(self.build.iter().flatten()));
         let is_separator = |it: char| it.is_whitespace() || "=;&|<>()'\"`".contains(it);
         let names = words
             .iter()
             .flat_map(|word| word.split(is_separator).chain([&**word]));
         let file = |name| NamedFile::at(self.directory.join(name), name, engine);
-        BTreeSet::from_iter(names)
+        BTreeSet::from_iter(names.chain(self.file.as_deref()))
             .into_iter()
             .filter_map(file)
             .collect()
@@ -99,27 +218,74 @@ impl Program {
     }
 }
 
-pub(super) fn arguments(value: &Value) -> Result<Vec<String>, String> {
-    match value.as_array() {
-        Some(words) if !words.is_empty() => Ok(words.iter().map(values::plain).collect()),
-        _ => Err(
+fn arguments(value: &Value) -> Result<Vec<String>, String> {
+    let Some(words) = value.as_array().filter(|words| !words.is_empty()) else {
+        return Err(
             "a command is a list of the program and its arguments, such as [\"python3\", \"mine.py\"]; no shell splits it"
                 .to_owned(),
-        ),
+        );
+    };
+    let words: Vec<String> = words.iter().map(values::plain).collect();
+    if words[0].contains('*') {
+        return Err(format!(
+            "no shell expands `{0}`; for an engine for each file, write files = '{0}' and put {{program}} in the command",
+            words[0]
+        ));
+    }
+    // TOML reads the `\t` and `\n` of "C:\tools\new.exe" as a tab and a line end.
+    let is_mangled_path = |(index, word): &(usize, &String)| {
+        let start = word.split_once(char::is_control).map(|(start, _)| start);
+        let is_drive = |it: &str| it.len() == 2 && it.ends_with(':');
+        start.is_some_and(|it| *index == 0 || matches!(it, "." | "..") || is_drive(it))
+    };
+    match words.iter().enumerate().find(is_mangled_path) {
+        Some((_, word)) => Err(format!(
+            "{word:?} has a control character: {}",
+            values::BACKSLASH
+        )),
+        None => Ok(words),
     }
 }
 
-fn pattern(text: &str) -> Result<String, String> {
-    let regex = Regex::new(text).map_err(|error| {
-        let error = error.to_string();
-        let cause = error.lines().last().unwrap_or_default();
-        let cause = cause.trim_start_matches("error: ");
-        format!("'{text}' is not a regular expression: {cause}")
-    })?;
-    match regex.captures_len() {
-        1 => Err(format!(
-            "'{text}' has no group; put the figure in brackets, as in 'nodes: (\\d+)'"
+/// A table of numbers, strings and booleans, as text.
+fn flat_table(value: &Value, example: &str) -> Result<BTreeMap<String, String>, String> {
+    let is_flat = |table: &&toml::Table| table.values().all(|it| !it.is_array() && !it.is_table());
+    let table = value.as_table().filter(is_flat);
+    let table = table.ok_or_else(|| format!("give one value for each name, as in {example}"))?;
+    let pairs = table.iter();
+    Ok(pairs
+        .map(|(key, it)| (key.clone(), values::plain(it)))
+        .collect())
+}
+
+fn variables(value: &Value) -> Result<BTreeMap<String, String>, String> {
+    let table = flat_table(value, "env = { OMP_NUM_THREADS = \"{threads}\" }")?;
+    match (table.keys()).find(|name| name.is_empty() || name.contains(['=', '\0'])) {
+        Some(name) => Err(format!("{name:?} cannot name an environment variable")),
+        None => Ok(table),
+    }
+}
+
+fn parameters(value: &Value) -> Result<BTreeMap<String, String>, String> {
+    let example = "parameters = { chunk = 8 }; a sweep goes in `engines`, as \"mine:chunk=1|8\"";
+    let table = flat_table(value, example)?;
+    match (table.keys()).find(|name| !is_name(name) || RESERVED.contains(&name.as_str())) {
+        Some(name) => Err(format!(
+            "`{name}` cannot name a parameter; begin with a letter, and avoid {}",
+            RESERVED.join(", ")
         )),
-        _ => Ok(text.to_owned()),
+        None => Ok(table),
+    }
+}
+
+fn input(value: &Value) -> Result<Input, String> {
+    let table = value.as_table().filter(|table| table.len() == 1);
+    match (
+        value.as_str(),
+        table.and_then(|it| it.get("file")?.as_str()),
+    ) {
+        (Some(text), _) => Ok(Input::Text(text.to_owned())),
+        (_, Some(path)) => Ok(Input::File(path.to_owned())),
+        _ => Err(r#"`stdin` is text such as "{n}\n", or a file as in { file = "{file}" }"#.into()),
     }
 }

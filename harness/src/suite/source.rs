@@ -11,8 +11,8 @@ use anyhow::{Context as _, Error, Result, anyhow, bail, ensure};
 use searchbench_engines::{Files, unknown_word};
 use toml::Spanned;
 
-use super::builtin;
 use super::file::{Key, SuiteFile};
+use super::{builtin, paths, values};
 use crate::record::read::text;
 
 const MAX_FILE_MB: u64 = 4;
@@ -26,6 +26,8 @@ pub(super) struct Source {
     pub remarks: RefCell<Vec<String>>,
     /// How errors refer to the suite, and its text. A suite made of flags has neither.
     document: Option<(String, String)>,
+    /// Where each line of the text ends.
+    line_ends: Vec<usize>,
 }
 
 impl Source {
@@ -51,7 +53,9 @@ impl Source {
     }
 
     fn new(name: &str, directory: &Path, document: Option<(String, String)>) -> Result<Self> {
+        let text = document.as_ref().map_or("", |(_, text)| text);
         Ok(Self {
+            line_ends: text.match_indices('\n').map(|(place, _)| place).collect(),
             name: name.to_owned(),
             directory: std::path::absolute(directory)?,
             remarks: RefCell::default(),
@@ -61,18 +65,29 @@ impl Source {
 
     pub(super) fn parse(&self) -> Result<SuiteFile> {
         let text = self.document.as_ref().map_or("", |(_, text)| text);
-        toml::from_str(text)
-            .map_err(|error| self.error(error.span().unwrap_or(0..0), reword(error.message())))
+        toml::from_str(text).map_err(|error: toml::de::Error| {
+            let span = error.span().unwrap_or(0..0);
+            let is_escape = ["escape", "unicode value"]
+                .iter()
+                .any(|it| error.message().contains(it));
+            let line = text.lines().nth(self.line_of(span.start) - 1);
+            match is_escape && line.is_some_and(|line| line.contains('\\')) {
+                true => self.error(span, values::BACKSLASH),
+                false => self.error(span, reword(error.message())),
+            }
+        })
+    }
+
+    fn line_of(&self, place: usize) -> usize {
+        1 + self.line_ends.partition_point(|&end| end < place)
     }
 
     /// An error about the text at `span`.
     pub(super) fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
-        let Some((name, text)) = &self.document else {
+        let Some((name, _)) = &self.document else {
             return anyhow!("{cause}");
         };
-        let before = text.bytes().take(span.start);
-        let line = 1 + before.filter(|&byte| byte == b'\n').count();
-        anyhow!("{name}, line {line}: {cause}")
+        anyhow!("{name}, line {}: {cause}", self.line_of(span.start))
     }
 
     /// Converts a value, and blames its line for a failure.
@@ -97,7 +112,7 @@ impl Source {
 
 impl Files for Source {
     fn open(&self, path: &str) -> io::Result<Box<dyn BufRead>> {
-        let file = File::open(self.directory.join(path))?;
+        let file = File::open(self.directory.join(paths::expand_home(path)))?;
         Ok(Box::new(BufReader::new(file)))
     }
 

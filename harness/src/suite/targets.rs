@@ -1,46 +1,59 @@
 //! Reads `[[target]]` tables.
 
+use std::collections::HashMap;
+
 use anyhow::Result;
 use searchbench_engines::unknown_word;
 use toml::{Spanned, Value};
 
 use super::benchmark::Scope;
-use super::file::{Key, TargetTable};
+use super::file::TargetTable;
 use super::{instances, values};
+use crate::escape;
 use crate::record::{BenchmarkInfo, InstanceInfo, Limit, Target};
 use crate::registry::AnyProblem;
 
-/// A target for each limit and instance that the table names.
+/// A target for each limit, engine and instance that the table names.
 ///
 /// A word that means nothing is a mistake in the suite. A target that makes sense but matches no
 /// case is kept, for a check to fail.
 pub(super) fn read(
     table: &Spanned<TargetTable>,
-    benchmarks: &[BenchmarkInfo],
+    benchmarks: &HashMap<&str, &BenchmarkInfo>,
     scope: &Scope,
 ) -> Result<Vec<Target>> {
     let (source, span, table) = (scope.source, table.span(), table.get_ref());
     let benchmark = source.read(&table.benchmark, |name| {
-        let found = benchmarks.iter().find(|it| it.name == name.trim());
+        let found = benchmarks.get(escape::plain(name).trim()).copied();
         found.ok_or_else(|| {
-            let names: Vec<&str> = benchmarks.iter().map(|it| it.name.as_str()).collect();
+            let mut names: Vec<&str> = benchmarks.keys().copied().collect();
+            names.sort_unstable();
             let unknown = unknown_word("benchmark", name, &names);
             format!("the target matches no case: {unknown}")
         })
     })?;
-    let problem = scope.registry.problem(&benchmark.problem)?;
-    let engine_name = |key: &Key<String>| {
-        source.read_key(key, |choice| {
-            let engine = scope.engine(choice, problem).map(|engine| engine.name);
-            engine.map_err(|unknown| format!("the target matches no case: {unknown}"))
-        })
+    let problem = scope
+        .problem(&benchmark.problem)
+        .map_err(anyhow::Error::msg)?;
+    let names = |choice: &String| match scope.engines(choice, problem) {
+        Ok(engines) => Ok(Vec::from_iter(engines.into_iter().map(|it| it.name))),
+        Err(unknown) => Err(format!("the target matches no case: {unknown}")),
     };
-    let limits = limits(table, engine_name(&table.faster_than)?, scope)?;
+    let rival = source.read_key(&table.faster_than, |choice| match &names(choice)?[..] {
+        [rival] => Ok(rival.clone()),
+        _ => Err(format!(
+            "`{choice}` stands for several engines; name the one to beat"
+        )),
+    })?;
+    let limits = limits(table, rival, scope)?;
     if limits.is_empty() {
         let cause = "the target has no limit; give max_time, max_memory, nodes or faster_than";
         return Err(source.error(span, cause));
     }
-    let engine = engine_name(&table.engine)?;
+    let engines = match source.read_key(&table.engine, names)? {
+        Some(names) => names.into_iter().map(Some).collect(),
+        None => vec![None],
+    };
     let requires = source.read_key(&table.requires, |name| match name.as_str() {
         "avx2" => Ok(name.clone()),
         _ => Err(unknown_word("instruction set", name, &["avx2"])),
@@ -49,7 +62,7 @@ pub(super) fn read(
         Some(entry) => labels(entry.get_ref(), benchmark, problem, scope),
         None => vec![None],
     };
-    let target = |instance: &Option<String>, limit: &Limit| Target {
+    let target = |engine: &Option<String>, instance: &Option<String>, limit: &Limit| Target {
         benchmark: benchmark.name.clone(),
         engine: engine.clone(),
         instance: instance.clone(),
@@ -57,8 +70,13 @@ pub(super) fn read(
         limit: limit.clone(),
         requires: requires.clone(),
     };
-    let for_label = |label| limits.iter().map(move |limit| target(label, limit));
-    Ok(labels.iter().flat_map(for_label).collect())
+    let mut targets = Vec::new();
+    for engine in &engines {
+        for label in &labels {
+            targets.extend(limits.iter().map(|limit| target(engine, label, limit)));
+        }
+    }
+    Ok(targets)
 }
 
 fn limits(table: &TargetTable, rival: Option<String>, scope: &Scope) -> Result<Vec<Limit>> {

@@ -6,17 +6,22 @@ use std::time::Duration;
 use searchbench_engines::{MAX_THREADS, unknown_word};
 use toml::Value;
 
-use crate::system;
+use crate::{escape, system};
 
 pub(crate) const MAX_ROUNDS: u32 = 10_000;
 const MAX_NAME: usize = 200;
 /// A year. Longer times would overflow the clocks.
 const MAX_SECONDS: f64 = 365.0 * 86_400.0;
 
+/// The mend for a path or a pattern that TOML's escapes have spoilt.
+pub(super) const BACKSLASH: &str =
+    "a backslash in double quotes starts an escape; put the string in 'single quotes'";
+
 const TIME_UNITS: &[(&str, f64)] = &[
     ("ns", 1e-9),
     ("us", 1e-6),
     ("µs", 1e-6),
+    ("μs", 1e-6),
     ("ms", 1e-3),
     ("s", 1.0),
     ("m", 60.0),
@@ -70,8 +75,13 @@ pub(crate) fn parse_precision(text: &str) -> Result<f64, String> {
     })
 }
 
+/// Reads a size such as `2GB`.
+pub(crate) fn parse_memory(text: &str) -> Result<u64, String> {
+    quantity(text, MEMORY_UNITS, "10MB").map(|bytes| bytes.round() as u64)
+}
+
 pub(super) fn memory(value: &Value) -> Result<u64, String> {
-    quantity(&plain(value), MEMORY_UNITS, "10MB").map(|bytes| bytes.round() as u64)
+    parse_memory(&plain(value))
 }
 
 fn quantity(text: &str, units: &[(&str, f64)], example: &str) -> Result<f64, String> {
@@ -164,7 +174,7 @@ pub(super) fn name(text: &str) -> Result<String, String> {
     let name = text.trim();
     let length = name.chars().count();
     if (1..=MAX_NAME).contains(&length) && !name.contains(char::is_control) {
-        return Ok(name.to_owned());
+        return Ok(escape::plain(name));
     }
     Err(format!(
         "a name needs 1 to {MAX_NAME} characters on one line, with no control character"

@@ -55,6 +55,10 @@ pub(crate) struct CaseSummary {
     pub(super) understated_samples: u32,
     /// CPUs that it moved to, although it was pinned to others.
     pub(crate) stray_cpus: Box<str>,
+    /// What was doubtful in reading its figures.
+    pub(crate) warning: Box<str>,
+    /// The engine's own counters, or the last in order if they vary.
+    pub(super) counters: Box<str>,
     pub(super) stopping: Stopping,
     /// Whether its ratios are as sharp as the run asked, if it asked.
     pub(crate) is_sharp: Option<bool>,
@@ -186,6 +190,8 @@ impl CaseSummary {
             process_seconds: None,
             understated_samples: 0,
             stray_cpus: Box::default(),
+            warning: Box::default(),
+            counters: Box::default(),
             stopping: Stopping::Fixed,
             is_sharp: None,
             speed: None,
@@ -219,8 +225,14 @@ impl CaseSummary {
         self.peak_heap_bytes = self.peak_heap_bytes.max(sample.peak_heap_bytes);
         self.own_memory_bytes = self.own_memory_bytes.max(sample.own_memory_bytes);
         self.understated_samples += u32::from(super::hazards::is_understated(sample));
-        if *sample.stray_cpus > *self.stray_cpus {
-            self.stray_cpus = sample.stray_cpus.as_str().into();
+        for (own, other) in [
+            (&mut self.stray_cpus, &sample.stray_cpus),
+            (&mut self.warning, &sample.warning),
+            (&mut self.counters, &sample.counters),
+        ] {
+            if **other > **own {
+                *own = other.as_str().into();
+            }
         }
     }
 
@@ -274,8 +286,9 @@ fn gravity(status: Status) -> u8 {
         Status::Ok => 0,
         Status::Skipped => 1,
         Status::Timeout => 2,
-        Status::Crashed => 3,
-        Status::Wrong => 4,
+        Status::Oom => 3,
+        Status::Crashed => 4,
+        Status::Wrong => 5,
     }
 }
 

@@ -25,6 +25,7 @@ mod simulation;
 mod sources;
 mod speedups;
 mod standings;
+mod sweep;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -42,6 +43,7 @@ pub(crate) use rank::{Rank, Sharing};
 pub(crate) use scaling::Scaling;
 pub(crate) use selection::Selection;
 pub(crate) use standings::Standing;
+pub(crate) use sweep::{Sweep, branching_factor, parameters_of};
 pub(crate) use trace::{Activity, Lane, Trace};
 pub(crate) use weak::WeakStep;
 

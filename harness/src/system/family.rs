@@ -23,6 +23,8 @@ pub(crate) struct Family {
     weighed: (u64, Instant),
     /// The most that several processes were seen to hold at once.
     pub peak_bytes: Option<u64>,
+    /// The most that any one of them was seen to hold.
+    pub largest_bytes: Option<u64>,
     pub stray_cpus: BTreeSet<usize>,
 }
 
@@ -56,6 +58,7 @@ impl Family {
             belongs: HashMap::new(),
             weighed: (0, Instant::now()),
             peak_bytes: None,
+            largest_bytes: None,
             stray_cpus: BTreeSet::new(),
         }
     }
@@ -118,6 +121,8 @@ impl Family {
         let distinct: Vec<_> = members.iter().filter(|(_, it)| !is_mirror(it)).collect();
         let resident: u64 = distinct.iter().map(|(_, it)| it.resident_bytes).sum();
         let (earlier, due) = self.weighed;
+        let largest = distinct.iter().map(|(_, it)| it.resident_bytes).max();
+        self.largest_bytes = self.largest_bytes.max(largest);
         let is_due = resident > earlier + earlier / 20 || Instant::now() >= due;
         if distinct.len() < 2 || Some(resident) <= self.peak_bytes || !is_due {
             return;

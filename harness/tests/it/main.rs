@@ -1,6 +1,7 @@
 //! The `searchbench` command, as users run it.
 
 mod check;
+mod declared;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]
@@ -8,12 +9,15 @@ mod manual;
 mod othello;
 mod outside;
 mod ports;
+mod programs;
 mod queens;
 mod release;
 mod report;
 mod resume;
 mod run;
+mod shards;
 mod simulate;
 mod solve;
 mod suite_files;
+mod sweeps;
 mod workspace;

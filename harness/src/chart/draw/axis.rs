@@ -19,6 +19,8 @@ pub(in crate::chart) struct Axis {
     discrete: bool,
     /// Values that it must reach besides those of the data.
     anchors: Vec<f64>,
+    /// Ticks that have words of their own.
+    labels: Vec<(f64, String)>,
 }
 
 impl Axis {
@@ -30,6 +32,7 @@ impl Axis {
             log: false,
             discrete: false,
             anchors: vec![0.0],
+            labels: Vec::new(),
         }
     }
 
@@ -41,6 +44,7 @@ impl Axis {
             log: true,
             discrete: false,
             anchors: Vec::new(),
+            labels: Vec::new(),
         }
     }
 
@@ -60,6 +64,17 @@ impl Axis {
 
     pub(in crate::chart) fn reaching(mut self, values: impl IntoIterator<Item = f64>) -> Self {
         self.anchors.extend(values);
+        self
+    }
+
+    /// Has the axis reach these values, and name them so.
+    pub(in crate::chart) fn labelled(
+        mut self,
+        labels: impl Iterator<Item = (f64, String)>,
+    ) -> Self {
+        self.labels.extend(labels);
+        self.anchors
+            .extend(self.labels.iter().map(|(value, _)| value));
         self
     }
 
@@ -120,10 +135,15 @@ impl Axis {
                 ticks::multiples(low, high, ticks::step(high - low, most_ticks.max(3))),
             )
         };
-        let ticks = ticks
-            .into_iter()
-            .map(|tick| (tick, self.unit.tick(tick)))
-            .collect();
+        let labelled = |tick| {
+            let own = self
+                .labels
+                .iter()
+                .find(|(value, _)| *value == tick)
+                .cloned();
+            own.unwrap_or_else(|| (tick, self.unit.tick(tick)))
+        };
+        let ticks = ticks.into_iter().map(labelled).collect();
         Scale {
             log: self.log,
             low,

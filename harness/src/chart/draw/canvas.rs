@@ -5,7 +5,7 @@ use plotters::element::{DashedPathElement, Drawable, PointCollection};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::style::{Dash, PAPER, Style};
+use super::style::{Dash, INK, PAPER, Style};
 use super::text::{FAMILY, Font, Paragraph};
 
 /// plotters counts in whole pixels, so it draws this many times larger and the SVG shrinks it.
@@ -150,6 +150,11 @@ impl<'a> Canvas<'a> {
     /// A small see-through dot, of which many may overlap.
     pub(super) fn dot(&self, centre: Point, color: RGBColor) {
         self.draw(Circle::new(at(centre), fine(2.8), color.mix(0.65).filled()));
+    }
+
+    /// Singles out the marker at the point.
+    pub(super) fn ring(&self, centre: Point) {
+        self.draw(Circle::new(at(centre), fine(9.0), stroke(INK, 1.4)));
     }
 
     pub(super) fn marker(&self, (x, y): Point, style: Style) {

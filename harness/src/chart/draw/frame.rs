@@ -5,7 +5,7 @@ use std::str::FromStr;
 use super::canvas::{self, Anchor, Area, Canvas};
 use super::legend::{Key, Legend};
 use super::text::{Font, Paragraph};
-use super::{Plot, Rows, Timeline, lanes, plot, rows};
+use super::{HeatMap, Plot, Rows, Timeline, heat, lanes, plot, rows};
 
 const MARGIN: f64 = 22.0;
 const GAP: f64 = 14.0;
@@ -40,6 +40,7 @@ pub(in crate::chart) enum Body {
     /// One above the other.
     Rows(Vec<Rows>),
     Timelines(Vec<Timeline>),
+    HeatMaps(Vec<HeatMap>),
 }
 
 /// What a chart shows, before it has a size.
@@ -143,6 +144,7 @@ impl<'a> Frame<'a> {
             Body::Plots(plots) => plot::heights(plots, width),
             Body::Rows(panels) => rows::heights(panels, width),
             Body::Timelines(timelines) => lanes::heights(timelines, width),
+            Body::HeatMaps(maps) => heat::heights(maps, width),
         }
     }
 
@@ -165,6 +167,7 @@ impl<'a> Frame<'a> {
             Body::Plots(plots) => plot::draw(plots, canvas, area),
             Body::Rows(panels) => rows::draw(panels, canvas, area),
             Body::Timelines(timelines) => lanes::draw(timelines, canvas, area),
+            Body::HeatMaps(maps) => heat::draw(maps, canvas, area),
         }
         canvas.paragraph(&self.footer, (MARGIN, footer_top), Anchor::Start);
     }

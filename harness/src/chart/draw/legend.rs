@@ -19,6 +19,7 @@ pub(in crate::chart) enum Key {
     /// A line in no engine's colour.
     Line(Dash),
     Shade,
+    Ring,
     /// `None` is idle time.
     Activity(Option<Activity>),
     /// `None` is useful work.
@@ -70,6 +71,7 @@ fn draw_key(canvas: &Canvas, key: Key, (x, y): Point) {
             canvas.marker((x + SYMBOL_WIDTH / 2.0, y), style);
         }
         Key::Line(dash) => canvas.dashed(&line, Style::NEUTRAL.color, 1.4, dash),
+        Key::Ring => canvas.ring((x + SYMBOL_WIDTH - 9.0, y)),
         Key::Shade => {
             canvas.fill(swatch, SHADE);
             canvas.outline(swatch, RULE);

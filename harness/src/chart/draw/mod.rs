@@ -5,6 +5,7 @@
 mod axis;
 mod canvas;
 mod frame;
+mod heat;
 mod lanes;
 mod legend;
 mod plot;
@@ -16,6 +17,7 @@ mod ticks;
 pub(super) use axis::Axis;
 pub(super) use frame::Body;
 pub(crate) use frame::{Chart, Size};
+pub(super) use heat::{HeatCell, HeatMap};
 pub(super) use lanes::Timeline;
 pub(super) use legend::Key;
 pub(super) use plot::{Failure, Plot, Series};

@@ -40,6 +40,8 @@ pub(in crate::chart) struct Plot {
     /// Lines to hold the data against.
     pub(in crate::chart) guides: Vec<(Dash, Vec<Point>)>,
     pub(in crate::chart) failures: Vec<Failure>,
+    /// The points that are singled out.
+    pub(in crate::chart) rings: Vec<Point>,
     /// The background is shaded to the right of this.
     pub(in crate::chart) shade_from: Option<f64>,
 }
@@ -53,6 +55,7 @@ impl Plot {
             curves: Vec::new(),
             guides: Vec::new(),
             failures: Vec::new(),
+            rings: Vec::new(),
             shade_from: None,
         }
     }
@@ -234,7 +237,10 @@ impl<'a> Panel<'a> {
             .filter(|(_, series)| series.line.is_some());
         spread_out(joined.flat_map(|(places, _)| places).collect(), self.data);
         for (series, places) in all.iter().zip(&places) {
-            for (&(_, value), &(x, y)) in series.points.iter().zip(places) {
+            for (&(at, value), &(x, y)) in series.points.iter().zip(places) {
+                if self.plot.rings.contains(&(at, value.value)) {
+                    canvas.ring((x, y));
+                }
                 let [low, high] =
                     [value.low(), value.high()].map(|bound| self.y.y(bound, self.data));
                 if low - high > MARKER_RADIUS {

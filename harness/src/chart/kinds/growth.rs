@@ -4,7 +4,7 @@ use super::subject::{Subject, WHISKERS, capitalised, thinned};
 use crate::chart::Chart;
 use crate::chart::draw::{Axis, Body, Dash, Key, Plot, Series};
 use crate::stats::Estimate;
-use crate::summary::{CaseSummary, Entrant};
+use crate::summary::{CaseSummary, Entrant, branching_factor};
 use crate::units::{Unit, counted};
 
 /// The most sizes along the axis.
@@ -144,7 +144,22 @@ pub(super) fn nodes(subject: &Subject) -> Option<Chart> {
         .flat_map(|(_, entrants)| entrants)
         .collect();
     let note = node_note(subject, &entrants);
-    (!plots.is_empty()).then(|| growth.chart("nodes", plots, &entrants, note))
+    let series = plots.iter().flat_map(|plot| &plot.series);
+    let factors = Vec::from_iter(series.map(|it| branching_factor(&it.points)));
+    let mut chart = (!plots.is_empty()).then(|| growth.chart("nodes", plots, &entrants, note))?;
+    if subject
+        .benchmark
+        .size_title()
+        .to_lowercase()
+        .ends_with("depth")
+    {
+        chart.subtitle +=
+            " EBF is the effective branching factor: the growth in nodes for each step of depth.";
+        for ((_, label), factor) in chart.legend.iter_mut().zip(factors) {
+            label.extend(factor.map(|factor| format!(", EBF {factor:.2}")));
+        }
+    }
+    Some(chart)
 }
 
 /// An axis title that says what is counted.

@@ -8,6 +8,7 @@ mod runs;
 mod scaling;
 mod simulated;
 mod subject;
+mod sweep;
 mod versus;
 mod weak;
 mod workers;
@@ -35,6 +36,8 @@ pub(crate) fn of_benchmark(
         return charts.into_iter().flatten().collect();
     }
     let charts = [
+        sweep::lines(subject),
+        sweep::heat_maps(subject),
         ladder::ladder(subject),
         growth::time(subject).or_else(|| magnitudes::time(subject)),
         growth::nodes(subject).or_else(|| magnitudes::nodes(subject)),

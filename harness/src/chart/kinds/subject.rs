@@ -45,6 +45,14 @@ impl<'a> Subject<'a> {
         }
     }
 
+    /// The same for a chart that leaves no engine out.
+    pub(super) fn whole(&self) -> Self {
+        Self {
+            left_out: 0,
+            ..Self::new(self.summary, self.benchmark, self.palette)
+        }
+    }
+
     /// What a mean on the focus covers, to open a subtitle.
     pub(super) fn caption(&self) -> String {
         capitalised(&self.benchmark.caption(&self.focus))

@@ -14,9 +14,10 @@ use super::output::{self, note, outln};
 use super::report::FormatArgs;
 use super::selection::SelectionArgs;
 use crate::measure;
-use crate::record::{Folder, Rows, Sample, Simulated, Status};
+use crate::record::{Folder, PartInfo, Rows, Sample, Simulated, Status};
 use crate::registry::Registry;
 use crate::report;
+use crate::shard::{Shard, ShardChoice};
 use crate::suite::{self, Overrides, Suite};
 use crate::system::interrupt;
 use crate::units::counted;
@@ -44,6 +45,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "TIME", value_parser = suite::parse_time)]
     timeout: Option<Duration>,
 
+    /// The memory limit for one sample, with all its processes, such as 2GB
+    #[arg(long, value_name = "SIZE", value_parser = suite::parse_memory)]
+    memory: Option<u64>,
+
     /// Add rounds until the ratios are known to within this, such as 5%
     #[arg(long, value_name = "PERCENT", value_parser = suite::parse_precision)]
     precision: Option<f64>,
@@ -63,6 +68,10 @@ pub(super) struct Args {
     /// Finish an interrupted run: the one in --out, or else the suite's latest
     #[arg(long)]
     resume: bool,
+
+    /// Measure only part I of K, for `merge` to join; `auto` takes the part from mpirun or srun
+    #[arg(long, value_name = "I/K|auto")]
+    shard: Option<ShardChoice>,
 
     /// Record what each worker does in trace.csv, in a pass of its own
     #[arg(long)]
@@ -112,20 +121,30 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
     for remark in &suite.remarks {
         note!("note: {remark}");
     }
+    let shard = args.shard.map(ShardChoice::resolve).transpose()?;
+    if let Some(shard) = shard {
+        suite.keep_part(shard.index, shard.of);
+    }
     if args.dry_run {
         return list_cases(&suite, args.json);
     }
     let command = place::repeating_command(std::env::args_os());
-    let info = measure::describe(&suite, command)?;
-    let path = match &args.out {
+    let whole = place::repeating_command(place::without_shard(std::env::args_os()).into_iter());
+    let mut info = measure::describe(&suite, whole)?;
+    let out = match &args.out {
         Some(path) => path.clone(),
+        None if shard.is_some() => place::shared(&suite.info.name),
         None if args.resume => place::latest(&suite.info.name)?,
         None => place::fresh(&suite.info.name)?,
     };
+    let path = shard.map_or_else(|| out.clone(), |shard| shard.folder_in(&out));
+    let part = |samples| shard.map(|Shard { index, of }| PartInfo { index, of, samples });
+    info.part = part(None);
     let (mut folder, earlier) = match args.resume {
         true => Folder::resume(&path, &info)?,
         false => (Folder::create(&path, &info)?, Rows::default()),
     };
+    folder.amend(|run| run.part = part(None))?;
     // A resumed run keeps its precision, unless it is given another.
     suite.info.precision = folder.run().suite.precision;
     if args.budget.is_some() && suite.info.precision.is_none() {
@@ -133,7 +152,20 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
     }
     let measured = interrupt::deferred(|| take_samples(&suite, registry, &mut folder, earlier));
     let (samples, simulations) = (measured.map_err(Into::into).and_then(|samples| samples))
-        .map_err(|error| with_way_to_resume(error, &info.command, &path))?;
+        .map_err(|error| with_way_to_resume(error, &command, &out))?;
+    if let Some(shard) = shard {
+        folder.amend(|run| run.part = part(Some(samples.len())))?;
+        outln!(
+            "Part {shard} took {}. When all parts are done, join them with: searchbench merge {}",
+            counted(samples.len(), "sample"),
+            place::quote(&out.to_string_lossy())
+        )?;
+        // A part whose few cases were all skipped is no failure, since others may have measured.
+        if samples.iter().all(|it| it.status == Status::Skipped) {
+            return Ok(Exit::Success);
+        }
+        return Ok(verdict(&samples, &simulations));
+    }
 
     output::print(&report::write(&path, &args.format.options())?)?;
     output::print(&format!("\nResults are in {}\n", path.display()))?;
@@ -144,6 +176,7 @@ fn load(args: &Args, registry: &Registry) -> Result<Suite> {
     let overrides = Overrides {
         skip_unknown_engines: args.skip_unknown_engines,
         timeout: args.timeout,
+        memory: args.memory,
         precision: args.precision,
         budget: args.budget,
         seed: args.seed,
@@ -191,14 +224,14 @@ fn with_way_to_resume(error: anyhow::Error, command: &str, folder: &Path) -> any
 }
 
 /// A skipped case is no failure, unless nothing else was measured.
-fn verdict(samples: &[Sample], simulations: &[Simulated]) -> Exit {
+pub(super) fn verdict(samples: &[Sample], simulations: &[Simulated]) -> Exit {
     let has_failed = |row: &Simulated| !matches!(row.status, Status::Ok | Status::Skipped);
     let simulations_failed = simulations.iter().any(has_failed);
     if simulations_failed {
         note!("error: simulations failed; the `error` column of simulated.csv says why");
     }
     let count = |status| samples.iter().filter(|it| it.status == status).count();
-    let failures = [Status::Wrong, Status::Timeout, Status::Crashed]
+    let failures = [Status::Wrong, Status::Timeout, Status::Oom, Status::Crashed]
         .into_iter()
         .filter(|&status| count(status) > 0)
         .map(|status| format!("{} {status}", count(status)));

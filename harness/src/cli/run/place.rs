@@ -31,6 +31,11 @@ pub(super) fn fresh(suite: &str) -> Result<PathBuf> {
     Ok(path)
 }
 
+/// Where all the parts of a run meet, although they start at different times.
+pub(super) fn shared(suite: &str) -> PathBuf {
+    Path::new(HOME).join(format!("{}-parts", escape::file_stem(suite)))
+}
+
 /// The newest folder that [`fresh`] made for `suite`.
 pub(super) fn latest(suite: &str) -> Result<PathBuf> {
     let prefix = format!("{}-", escape::file_stem(suite));
@@ -61,6 +66,16 @@ pub(super) fn repeating_command(mut arguments: impl Iterator<Item = OsString>) -
     }
     let quoted = words.iter().map(|word| quote(&word.to_string_lossy()));
     Vec::from_iter(quoted).join(" ")
+}
+
+/// The arguments that repeat the whole of a run, from those of one part.
+pub(super) fn without_shard(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    let mut words = Vec::from_iter(arguments);
+    if let Some(place) = words.iter().position(|word| word == "--shard") {
+        words.drain(place..words.len().min(place + 2));
+    }
+    words.retain(|word| !word.to_string_lossy().starts_with("--shard="));
+    words
 }
 
 pub(super) fn quote(word: &str) -> String {

@@ -1,19 +1,21 @@
 //! Runs an outside program from a process small enough not to blur its peak memory.
 
-use std::io::{self, ErrorKind};
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Event;
-use super::plausible;
+use super::diagnosis::{self, EmptyInput};
 use super::reading::Reading;
+use super::{Event, Limits, plausible};
 use crate::measure::capture::Capture;
 use crate::measure::protocol::{Fault, ProgramWork, Reply};
 use crate::record::Timing;
+use crate::suite::Input;
 use crate::system::{self, Family, Usage};
 use crate::units::listed;
 
@@ -28,13 +30,14 @@ const GRACE: Duration = Duration::from_secs(1);
 /// Runs the program on the `pinned` CPUs, and watches it from the `spare` ones if there are any.
 pub(super) fn run(
     work: &ProgramWork,
-    timeout: Duration,
+    limits: Limits,
     [pinned, spare]: [&[usize]; 2],
     sender: Sender<Event>,
     events: &Receiver<Event>,
 ) -> Result<Reply, Fault> {
+    let empty = EmptyInput::new();
     let start = Instant::now();
-    let mut child = spawn(work)?;
+    let mut child = spawn(work, &empty)?;
     let leader = child.id();
     let stdout = Capture::start(child.stdout.take(), MAX_OUTPUT);
     let stderr = Capture::start(child.stderr.take(), MAX_OUTPUT);
@@ -58,8 +61,14 @@ pub(super) fn run(
         ))),
         false => Ok(()),
     };
-    let ended = watch(events, timeout, start, || {
-        flood().map(|()| lock(&family).look())
+    let fits = || {
+        let family = lock(&family);
+        let held = family.peak_bytes.max(family.largest_bytes);
+        Fault::unless_within(limits.memory_bytes, held.max(system::largest_child_rss()))
+    };
+    let ended = watch(events, limits.timeout, start, || {
+        let rest = lock(&family).look();
+        flood().and(fits()).map(|()| rest)
     });
     let lifetime = ended
         .as_ref()
@@ -69,8 +78,10 @@ pub(super) fn run(
     stdout.closes_within(GRACE);
     stderr.closes_within(GRACE);
 
-    let reply = flood().and(ended);
-    let reply = reply.and_then(|(usage, wall)| conclude(work, &usage, wall, &stdout, &stderr));
+    let reply = flood().and(fits()).and(ended).and_then(|(usage, wall)| {
+        conclude(work, &usage, wall, &stdout, &stderr)
+            .map_err(|fault| explained(fault, work, &empty))
+    });
     let reply = reply.unwrap_or_else(|fault| {
         let ending = Some(stderr.ending()).filter(|ending| !ending.is_empty());
         fault
@@ -90,37 +101,59 @@ pub(super) fn run(
     })
 }
 
+/// Puts the likely cause before the symptom.
+fn explained(fault: Fault, work: &ProgramWork, empty: &EmptyInput) -> Fault {
+    let lacks_input = work.stdin.is_none() && work.patterns.is_some();
+    let flaw = diagnosis::of_script(&work.command, Path::new(&work.directory));
+    let mut causes = Vec::from_iter(
+        flaw.into_iter()
+            .chain(empty.advice().filter(|_| lacks_input)),
+    );
+    if causes.is_empty() {
+        return fault;
+    }
+    causes.push(format!("it {}", fault.cause));
+    Fault::new(fault.status, causes.join("; "))
+}
+
 fn lock(family: &Mutex<Family>) -> MutexGuard<'_, Family> {
     family.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn spawn(work: &ProgramWork) -> Result<Child, Fault> {
+fn spawn(work: &ProgramWork, empty: &EmptyInput) -> Result<Child, Fault> {
     let (program, arguments) = work
         .command
         .split_first()
         .ok_or_else(|| Fault::crashed("the command is empty"))?;
-    let beside_suite = work.directory.join(program);
+    let directory = Path::new(&work.directory);
+    let beside_suite = directory.join(program);
     let mut command = Command::new(match beside_suite.is_file() {
         true => beside_suite,
         false => PathBuf::from(program),
     });
+    let stdin = match &work.stdin {
+        Some(Input::Text(_)) => Stdio::piped(),
+        Some(Input::File(path)) => File::open(directory.join(path))
+            .map_err(|error| Fault::skipped(format!("cannot open `{path}` for `stdin`: {error}")))?
+            .into(),
+        None => empty.stdio(),
+    };
     command
         .args(arguments)
-        .current_dir(&work.directory)
-        .stdin(Stdio::null())
+        .envs(work.env.iter().cloned())
+        .current_dir(directory)
+        .stdin(stdin)
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
     system::isolate(&mut command);
     system::tie_to_parent(&mut command);
-    command
-        .spawn()
-        .map_err(|error: io::Error| match error.kind() {
-            ErrorKind::NotFound => Fault::skipped(format!("`{program}` was not found")),
-            ErrorKind::WouldBlock | ErrorKind::OutOfMemory => {
-                Fault::of_surroundings(format!("cannot start `{program}`: {error}"))
-            }
-            _ => Fault::crashed(format!("cannot start `{program}`: {error}")),
-        })
+    let mut child =
+        (command.spawn()).map_err(|error| diagnosis::of_start(program, directory, &error))?;
+    if let (Some(mut pipe), Some(Input::Text(text))) = (child.stdin.take(), work.stdin.clone()) {
+        // A program need not read it all, and may print first.
+        thread::spawn(move || drop(pipe.write_all(text.as_bytes())));
+    }
+    Ok(child)
 }
 
 /// Waits until the program exits, or must be stopped. `look` says how long to rest until the next.
@@ -154,11 +187,13 @@ fn conclude(
     let Some(patterns) = &work.patterns else {
         return Ok(Reply::default());
     };
-    let reading = Reading::of(&stdout.text(), &stderr.text(), patterns).map_err(Fault::crashed)?;
+    let reading =
+        Reading::of(&stdout.text(), &stderr.text(), patterns, wall).map_err(Fault::crashed)?;
     plausible::check(&reading, wall, usage.cpu_time).map_err(Fault::crashed)?;
     let reply = Reply {
         answer: Some(reading.answer),
         nodes: reading.nodes,
+        warning: reading.warning,
         peak_rss_bytes: usage.peak_rss,
         ..Reply::default()
     };

@@ -1,17 +1,20 @@
 //! The process that takes one sample. It runs an engine of its own, or launches an outside program.
 
+mod diagnosis;
 mod engine;
 mod heap;
 mod launch;
+mod matching;
+mod numbers;
 mod plausible;
 mod reading;
 mod timing;
 
 use std::io::{self, Write};
 use std::process::{self, ExitCode};
-use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 
@@ -19,6 +22,16 @@ use super::protocol::{EngineWork, Fault, REPLY_PREFIX, Reply, Request, VERSION, 
 use crate::registry::Registry;
 use crate::system;
 pub use heap::CountingAllocator;
+
+/// How often an engine's memory is held against its limit.
+const MEMORY_LOOKS: Duration = Duration::from_millis(20);
+
+/// What a sample may take.
+#[derive(Clone, Copy)]
+struct Limits {
+    timeout: Duration,
+    memory_bytes: Option<u64>,
+}
 
 /// What the main thread waits for.
 enum Event {
@@ -74,11 +87,15 @@ fn answer(request: Request, registry: Registry) -> Result<Reply, Fault> {
         let _ = io::stdin().read_line(&mut String::new());
         lifeline.send(Event::Abandoned)
     });
+    let limits = Limits {
+        timeout: request.timeout,
+        memory_bytes: request.memory_bytes,
+    };
     match request.work {
-        Work::Engine(work) => supervise(work, registry, request.timeout, sender, &events),
+        Work::Engine(work) => supervise(work, registry, limits, sender, &events),
         Work::Program(work) => {
             let cpus = [&request.cpus[..], &spare_cpus];
-            launch::run(&work, request.timeout, cpus, sender, &events)
+            launch::run(&work, limits, cpus, sender, &events)
         }
     }
 }
@@ -87,7 +104,10 @@ fn answer(request: Request, registry: Registry) -> Result<Reply, Fault> {
 fn supervise(
     work: EngineWork,
     registry: Registry,
-    timeout: Duration,
+    Limits {
+        timeout,
+        mut memory_bytes,
+    }: Limits,
     sender: Sender<Event>,
     events: &Receiver<Event>,
 ) -> Result<Reply, Fault> {
@@ -101,11 +121,18 @@ fn supervise(
         let reply = engine::run(&work, &registry, &new_pass);
         drop(sender.send(Event::Finished(reply.map(Box::new))));
     });
-    let mut patience = timeout;
+    let mut deadline = Instant::now() + timeout;
     loop {
-        match events.recv_timeout(patience) {
-            Ok(Event::NewPass(extra)) => patience = timeout + extra,
+        let left = deadline.saturating_duration_since(Instant::now());
+        match events.recv_timeout(memory_bytes.map_or(left, |_| left.min(MEMORY_LOOKS))) {
+            // The first pass gives the memory figures. What a referee holds later is not the engine's.
+            Ok(Event::NewPass(extra)) => {
+                (deadline, memory_bytes) = (Instant::now() + timeout + extra, None)
+            }
             Ok(Event::Finished(reply)) => return reply.map(|reply| *reply),
+            Err(RecvTimeoutError::Timeout) if !left.is_zero() => {
+                Fault::unless_within(memory_bytes, system::peak_rss())?;
+            }
             _ => return Err(Fault::timeout(timeout)),
         }
     }

@@ -1,9 +1,13 @@
 //! Picks the figures out of what an outside program printed.
 
-use regex::RegexBuilder;
-use searchbench_engines::Answer;
-use serde_json::{Map, Value};
+use std::time::Duration;
 
+use searchbench_engines::Answer;
+use serde_json::{Deserializer, Map, Value};
+
+use super::matching::{Kind, Printed, last_match};
+use super::numbers;
+use crate::measure::capture::as_shown;
 use crate::suite::Patterns;
 
 /// Results are stored to the picosecond, so anything shorter is 0.
@@ -18,44 +22,133 @@ pub(super) struct Reading {
     pub seconds: Option<f64>,
     pub cpu_seconds: Option<f64>,
     pub setup_seconds: Option<f64>,
+    /// Empty unless a pattern matched only a part of a number.
+    pub warning: String,
 }
 
 impl Reading {
-    /// Takes each figure from its pattern, or without one from the last JSON line with an answer.
-    pub(super) fn of(stdout: &str, stderr: &str, patterns: &Patterns) -> Result<Self, String> {
-        let line = match patterns.answer {
-            Some(_) => Map::new(),
-            None => json_line(stdout).ok_or("printed no JSON line with an `answer`")?,
+    /// Takes each figure from its pattern, or without one from the last JSON object with an answer.
+    pub(super) fn of(
+        stdout: &str,
+        stderr: &str,
+        patterns: &Patterns,
+        lived: Duration,
+    ) -> Result<Self, String> {
+        let shown = [stdout, stderr].map(as_shown);
+        let mut output = Output {
+            object: match patterns.answer {
+                Some(_) => Map::new(),
+                None => json_object(&shown[0]).ok_or("printed no JSON line with an `answer`")?,
+            },
+            // A pattern may spell out the colour codes.
+            streams: [&shown[0], &shown[1], stdout, stderr],
+            lived: lived.as_secs_f64(),
+            warnings: Vec::new(),
         };
-        let text = |name: &str, pattern: &Option<String>| match pattern {
-            Some(pattern) => last_match(pattern, [stdout, stderr])
-                .map(Some)
-                .ok_or_else(|| format!("printed nothing that matches the `{name}` pattern")),
-            None => Ok(field(&line, name)),
-        };
-        let count = |name, pattern| figure(name, text(name, pattern)?, count);
-        let time = |name, pattern| {
-            let time = figure(name, text(name, pattern)?, seconds)?;
-            Ok::<_, String>(time.filter(|&time| time >= SHORTEST_SECONDS))
-        };
-        let answer = figure("answer", text("answer", &patterns.answer)?, integer)?;
+        let answer = output.figure("answer", &patterns.answer, Kind::Whole, numbers::integer)?;
         Ok(Self {
             answer: answer.ok_or("printed null for `answer`")?,
-            nodes: count("nodes", &patterns.nodes)?,
-            iterations: count("iterations", &None)?.filter(|&count| count > 0),
-            seconds: time("seconds", &patterns.seconds)?,
-            cpu_seconds: time("cpu_seconds", &None)?,
-            setup_seconds: time("setup_seconds", &None)?,
+            nodes: output.count("nodes", &patterns.nodes)?,
+            iterations: output.count("iterations", &None)?.filter(|&it| it > 0),
+            seconds: output.time("seconds", &patterns.seconds)?,
+            cpu_seconds: output.time("cpu_seconds", &None)?,
+            setup_seconds: output.time("setup_seconds", &None)?,
+            warning: output.warnings.join("; "),
         })
     }
 }
 
-fn json_line(output: &str) -> Option<Map<String, Value>> {
-    let lines = output.trim_start_matches('\u{feff}').lines().rev();
-    lines
-        .filter(|line| line.contains("\"answer\""))
-        .filter_map(|line| serde_json::from_str::<Map<String, Value>>(line).ok())
-        .find(|object| object.contains_key("answer"))
+/// What a program printed.
+struct Output<'a> {
+    object: Map<String, Value>,
+    streams: [&'a str; 4],
+    lived: f64,
+    warnings: Vec<String>,
+}
+
+impl Output<'_> {
+    fn count(&mut self, name: &str, pattern: &Option<String>) -> Result<Option<u64>, String> {
+        self.figure(name, pattern, Kind::Whole, numbers::count)
+    }
+
+    fn time(&mut self, name: &str, pattern: &Option<String>) -> Result<Option<f64>, String> {
+        let lived = self.lived;
+        let time = self.figure(name, pattern, Kind::Time(lived), |it| {
+            numbers::seconds(it, lived)
+        })?;
+        Ok(time.filter(|&time| time >= SHORTEST_SECONDS))
+    }
+
+    fn figure<T>(
+        &mut self,
+        name: &str,
+        pattern: &Option<String>,
+        kind: Kind,
+        parse: impl Fn(&str) -> Option<T>,
+    ) -> Result<Option<T>, String> {
+        let Some(pattern) = pattern else {
+            let read = |text: String| parse(text.trim()).ok_or_else(|| invalid(name, &text, kind));
+            return field(&self.object, name).map(read).transpose();
+        };
+        let Printed { text, fragment } = last_match(pattern, &self.streams, kind)
+            .ok_or_else(|| format!("printed nothing that matches the `{name}` pattern"))?;
+        let cut = fragment.map(|fragment| {
+            format!(
+                "the `{name}` pattern matches only `{fragment:.40}`, inside the number `{text:.40}`"
+            )
+        });
+        let figure = parse(text).ok_or_else(|| {
+            let causes = [invalid(name, text, kind)].into_iter().chain(cut.clone());
+            Vec::from_iter(causes).join("; ")
+        })?;
+        self.warnings.extend(cut.map(|cut| {
+            format!("{cut}, all of which was read; widen the pattern's group, or if these are separate figures, put their separator next to its bracket")
+        }));
+        Ok(Some(figure))
+    }
+}
+
+fn invalid(name: &str, text: &str, kind: Kind) -> String {
+    let why = match kind {
+        Kind::Whole if numbers::has_ambiguous_dot(text) => {
+            "whose dot is ambiguous: it may part thousands or begin a fraction; print the digits alone, as LC_ALL = \"C\" in `env` may do"
+        }
+        Kind::Whole => "which is no valid figure: it must be a whole number",
+        Kind::Time(_) => "which is no valid figure: it must be a time such as 0.25 or 250 ms",
+    };
+    format!("printed `{text:.40}` for `{name}`, {why}")
+}
+
+/// The last object with an `answer`, on one line or on several. One that has its lines to itself
+/// goes before one that follows a prompt or stands in a line of a log.
+fn json_object(output: &str) -> Option<Map<String, Value>> {
+    let (mut alone, mut among_text, mut place) = (None, None, 0);
+    let last_answer = output.rfind("\"answer\"")?;
+    while let Some(offset) = output
+        .get(place..last_answer)
+        .and_then(|rest| rest.find('{'))
+    {
+        let start = place + offset;
+        let mut objects =
+            Deserializer::from_str(&output[start..]).into_iter::<Map<String, Value>>();
+        let Some(Ok(object)) = objects.next() else {
+            place = start + 1;
+            continue;
+        };
+        place = start + objects.byte_offset();
+        let before = output[..start].trim_end_matches([' ', '\t']);
+        let after = output[place..].trim_start_matches([' ', '\t']);
+        let is_alone = (before.is_empty() || before.ends_with('\n'))
+            && (after.is_empty() || after.starts_with('\n'));
+        if object.contains_key("answer") {
+            *(if is_alone {
+                &mut alone
+            } else {
+                &mut among_text
+            }) = Some(object);
+        }
+    }
+    alone.or(among_text)
 }
 
 fn field(object: &Map<String, Value>, name: &str) -> Option<String> {
@@ -66,66 +159,12 @@ fn field(object: &Map<String, Value>, name: &str) -> Option<String> {
     }
 }
 
-/// The first group of the last match, in the first stream that has one. Programs that print their
-/// progress print their result last.
-fn last_match(pattern: &str, streams: [&str; 2]) -> Option<String> {
-    let mut builder = RegexBuilder::new(pattern);
-    let pattern = builder.multi_line(true).crlf(true).build().ok()?;
-    streams.into_iter().find_map(|stream| {
-        let groups = pattern.captures_iter(stream).last()?;
-        let group = groups.iter().skip(1).flatten().next()?;
-        Some(group.as_str().to_owned())
-    })
-}
-
-fn figure<T>(
-    name: &str,
-    text: Option<String>,
-    parse: fn(&str) -> Option<T>,
-) -> Result<Option<T>, String> {
-    let read = |text: String| {
-        parse(text.trim())
-            .ok_or_else(|| format!("printed `{text:.40}` for `{name}`, which is no valid figure"))
-    };
-    text.map(read).transpose()
-}
-
-/// Reads `-18`, `+4`, `92.0` and `14,772,512`, but not `9,2`.
-fn integer(text: &str) -> Option<Answer> {
-    let whole = text.strip_suffix(".0").unwrap_or(text);
-    let groups: Vec<&str> = whole.split([',', '_', '\'', ' ']).collect();
-    let in_threes = groups.iter().skip(1).all(|group| group.len() == 3);
-    groups.concat().parse().ok().filter(|_| in_threes)
-}
-
-fn count(text: &str) -> Option<u64> {
-    integer(text)?.try_into().ok()
-}
-
-/// Reads `0.25`, `2.5e-1`, `250 ms` and `1:02:03.25`.
-fn seconds(text: &str) -> Option<f64> {
-    let number = text.trim_end_matches(char::is_alphabetic);
-    let per_second = match &text[number.len()..] {
-        "" | "s" => 1.0,
-        "ms" => 1e3,
-        "us" | "µs" => 1e6,
-        "ns" => 1e9,
-        _ => return None,
-    };
-    let mut parts = number.split(':');
-    let total = parts.try_fold(0.0, |total: f64, part| {
-        let part: f64 = part.trim().parse().ok()?;
-        (0.0..1e15).contains(&part).then_some(60.0 * total + part)
-    });
-    Some(total? / per_second)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn json(stdout: &str) -> Result<Reading, String> {
-        Reading::of(stdout, "", &Patterns::default())
+        Reading::of(stdout, "", &Patterns::default(), Duration::ZERO)
     }
 
     #[test]
@@ -163,18 +202,23 @@ mod tests {
             seconds: Some(r"in (\S+)".into()),
         };
         let stdout = "score -2\r\nscore +04\r\n1,234,567 nodes\r\n";
-        let reading = Reading::of(stdout, "done in 1:02.5", &patterns).unwrap();
+        let reading = Reading::of(stdout, "done in 1:02.5", &patterns, Duration::MAX).unwrap();
         assert_eq!((reading.answer, reading.nodes), (4, Some(1_234_567)));
         assert_eq!(reading.seconds, Some(62.5));
-        let error = Reading::of(stdout, "", &patterns).unwrap_err();
+        let error = Reading::of(stdout, "", &patterns, Duration::MAX).unwrap_err();
         assert!(error.contains("`seconds` pattern"));
     }
 
     #[test]
-    fn numbers_may_carry_units_and_separators() {
-        assert_eq!(seconds("250 ms"), Some(0.25));
-        assert_eq!(seconds("3 weeks"), None);
-        assert_eq!(integer("92.0"), Some(92));
-        assert_eq!(integer("9,2"), None);
+    fn colours_progress_and_indentation_change_nothing() {
+        for output in [
+            "\x1b[1m{\"answer\": \x1b[33m92\x1b[0m}\x1b(B\x1b[m\n",
+            "10%\r90%\r\x1b[K{\"answer\": 92}\n",
+            "{\n  \"answer\": 92,\n  \"first\":\n  {\"answer\": 1}\n}\n",
+            "Size? {\"answer\": 92}",
+            "{\"answer\": 92}\nlog: {\"answer\": 1}\n",
+        ] {
+            assert_eq!(json(output).unwrap().answer, 92, "{output:?}");
+        }
     }
 }

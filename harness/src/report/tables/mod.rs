@@ -7,6 +7,7 @@ mod changes;
 mod overall;
 mod scaling;
 mod simulated;
+mod sweeps;
 mod weak;
 
 pub(super) use about::{engines, machine, targets};
@@ -15,4 +16,5 @@ pub(super) use changes::{changed_cases, changed_engines};
 pub(super) use overall::{overall, standings};
 pub(super) use scaling::scaling;
 pub(super) use simulated::simulated;
+pub(super) use sweeps::sweeps;
 pub(super) use weak::weak;

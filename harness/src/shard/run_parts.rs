@@ -1,0 +1,235 @@
+//! The parts of a run that was divided with `--shard`: where they go, and how they are joined.
+//!
+//! A part is a results folder that describes the whole suite, and holds the rows of some instances.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+
+use super::Shard;
+use super::merge::runs;
+use crate::record::{Folder, PartInfo, RUN_FILE, RunInfo, Tables, TraceRow, read};
+use crate::units::counted;
+
+/// How many folders down parts are looked for. CI systems unpack each artifact in a folder of its own.
+const DEEPEST: usize = 4;
+/// The most folders that one complaint names.
+const MOST_NAMED: usize = 8;
+
+impl Shard {
+    /// The folder of this part of a run, inside the run's.
+    pub(crate) fn folder_in(self, out: &Path) -> PathBuf {
+        let (index, of, width) = (self.index, self.of, self.of.to_string().len());
+        out.join(format!("part-{index:0width$}-of-{of}"))
+    }
+}
+
+/// A part that was found.
+pub(crate) struct RunPart {
+    path: PathBuf,
+    part: PartInfo,
+    /// Without the benchmarks, which may be large.
+    run: RunInfo,
+}
+
+/// The parts in `dir` and in the folders below it.
+pub(crate) fn find_run_parts(dir: &Path) -> Result<Vec<RunPart>> {
+    let (mut parts, mut level) = (Vec::new(), vec![dir.to_owned()]);
+    for _ in 0..=DEEPEST {
+        let mut below = Vec::new();
+        for path in level {
+            let info = path.join(RUN_FILE);
+            let run = info.is_file().then(|| read::run_info(&info)).transpose()?;
+            if let Some((part, mut run)) = run.and_then(|run| Some((run.part?, run))) {
+                run.suite.benchmarks = Vec::new();
+                parts.push(RunPart { path, part, run });
+                continue;
+            }
+            let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+            below.extend(entries.map(|it| it.path()).filter(|it| it.is_dir()));
+        }
+        below.sort();
+        level = below;
+    }
+    Ok(parts)
+}
+
+/// Writes the run that the `parts` make up into `out`, or says in one line what is wrong and how to
+/// mend it. Returns its rows.
+pub(crate) fn join_run_parts(mut parts: Vec<RunPart>, out: &Path) -> Result<Tables> {
+    parts.sort_by_key(|it| it.part.index);
+    if let [only] = &parts[..]
+        && only.path == out
+    {
+        let (index, of) = (only.part.index, only.part.of);
+        bail!(
+            "{} is part {index} of {of} of a run; name the folder that holds all the parts",
+            out.display()
+        );
+    }
+    let model = commonest(&parts).context("there are no parts")?;
+    let complaints = complaints(&parts, model);
+    if !complaints.is_empty() {
+        bail!(
+            "cannot merge `{}`: {}",
+            model.run.suite.name,
+            complaints.join("; ")
+        );
+    }
+    let mut tables = Tables::default();
+    for it in &parts {
+        let rows = Tables::read(&it.path)?;
+        if Some(rows.samples.len()) != it.part.samples {
+            bail!(
+                "{} has {} and not the {} that it took; copy it again, or run that part again",
+                it.path.display(),
+                counted(rows.samples.len(), "sample"),
+                it.part.samples.unwrap_or(0)
+            );
+        }
+        tables.extend(rows);
+    }
+    let mut run = read::run_info(&model.path.join(RUN_FILE))?;
+    keep_last_traces(&mut tables.trace, &run);
+    describe_whole(&mut run, &parts);
+    Folder::write_merged(out, &run, &tables)?;
+    Ok(tables)
+}
+
+/// All that the parts of one run have in common.
+fn identity(it: &RunPart) -> (&str, u32, [&str; 2], &Option<String>) {
+    let build = &it.run.build;
+    (
+        &it.run.suite.fingerprint,
+        it.part.of,
+        [&build.version, &build.profile],
+        &build.revision,
+    )
+}
+
+/// A part of the run that most parts belong to.
+fn commonest(parts: &[RunPart]) -> Option<&RunPart> {
+    let mut members: HashMap<_, usize> = HashMap::new();
+    (parts.iter()).for_each(|it| *members.entry(identity(it)).or_default() += 1);
+    parts.iter().rev().max_by_key(|it| members[&identity(it)])
+}
+
+fn complaints(parts: &[RunPart], model: &RunPart) -> Vec<String> {
+    let (mut strays, mut own) = (Vec::new(), BTreeMap::<u32, &RunPart>::new());
+    for it in parts {
+        let why = if it.run.suite.fingerprint != model.run.suite.fingerprint {
+            "it is from another suite, or had other settings, programs or thread counts".to_owned()
+        } else if it.part.of != model.part.of {
+            format!(
+                "it is one of {} parts, and not of {}",
+                it.part.of, model.part.of
+            )
+        } else if identity(it) != identity(model) {
+            "it is from another version or build of searchbench".to_owned()
+        } else if let Some(first) = own.get(&it.part.index) {
+            format!("it is the same part as {}", first.path.display())
+        } else {
+            own.insert(it.part.index, it);
+            continue;
+        };
+        strays.push(format!("remove {} ({why})", it.path.display()));
+    }
+    let of = model.part.of;
+    let missing = Vec::from_iter((1..=of).filter(|index| !own.contains_key(index)));
+    own.retain(|_, it| it.part.samples.is_none());
+    let unfinished = Vec::from_iter(own.into_keys());
+    let more = strays.len().saturating_sub(MOST_NAMED);
+    strays.truncate(MOST_NAMED);
+    strays.extend((more > 0).then(|| format!("remove {more} more like them")));
+    for (numbers, state, flag) in [
+        (missing, "missing", ""),
+        (unfinished, "unfinished", " --resume"),
+    ] {
+        let subject = match numbers[..] {
+            [] => continue,
+            [only] => format!("part {only} of {of} is"),
+            _ => format!("parts {} of {of} are", runs(&numbers)),
+        };
+        strays.push(format!(
+            "{subject} {state}, so run with --shard I/{of}{flag}"
+        ));
+    }
+    strays
+}
+
+/// A run traces the last instance of a benchmark, and each part has traced its own last.
+fn keep_last_traces(trace: &mut Vec<TraceRow>, run: &RunInfo) {
+    let key = |row: &TraceRow| (row.benchmark.clone(), row.instance.clone());
+    let traced: BTreeSet<_> = trace.iter().map(key).collect();
+    let last = run.suite.benchmarks.iter().filter_map(|benchmark| {
+        let instances = benchmark.instances.iter().rev();
+        (instances.map(|it| (benchmark.name.clone(), it.label.clone())))
+            .find(|it| traced.contains(it))
+    });
+    let last: BTreeSet<_> = last.collect();
+    trace.retain(|row| last.contains(&key(row)));
+}
+
+/// Turns one part's description into that of the whole run.
+fn describe_whole(run: &mut RunInfo, parts: &[RunPart]) {
+    let runs = || parts.iter().map(|it| &it.run);
+    (run.part, run.merged_parts) = (None, Some(parts.len()));
+    run.started = runs()
+        .map(|it| &it.started)
+        .min()
+        .cloned()
+        .unwrap_or_default();
+    // Samples that a precision has stopped need its wider intervals.
+    run.suite.precision = runs().filter_map(|it| it.suite.precision).reduce(f64::max);
+    run.spent_seconds = runs().filter_map(|it| it.spent_seconds).reduce(f64::max);
+    run.machine.usable_cpus = runs().map(|it| it.machine.usable_cpus).min().unwrap_or(0);
+    let notes: BTreeSet<&String> = runs().flat_map(|it| &it.notes).collect();
+    run.notes = notes.into_iter().cloned().collect();
+
+    let machines = differing(parts, |RunInfo { machine, .. }| {
+        let cpus = counted(machine.usable_cpus, "CPU");
+        Some(format!(
+            "{}, {cpus}, {}, {}",
+            machine.cpu, machine.instruction_set, machine.os
+        ))
+    });
+    run.notes.extend(machines.map(|list| format!(
+        "The machines differed: {list}. Each instance was measured on one, so its ratios hold, but times do not compare from one instance to another."
+    )));
+    let compilers = differing(parts, |it| Some(it.build.compiler.clone()));
+    run.notes
+        .extend(compilers.map(|list| format!("The compilers differed: {list}.")));
+    // A part that never ran a program has not learnt which of its files are its output.
+    let ran = || runs().filter(|it| it.part.is_some_and(|part| part.samples != Some(0)));
+    let mut files: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for file in ran().flat_map(|it| &it.files) {
+        files
+            .entry(&file.name)
+            .or_default()
+            .insert(&file.fingerprint);
+    }
+    let edited = files.into_iter().find(|(_, versions)| versions.len() > 1);
+    run.notes.extend(edited.map(|(name, _)| {
+        format!(
+            "The parts had different versions of {name}, which an outside program's command names."
+        )
+    }));
+}
+
+/// Says which parts had which, unless all had the same.
+fn differing(parts: &[RunPart], describe: impl Fn(&RunInfo) -> Option<String>) -> Option<String> {
+    let mut kinds: BTreeMap<String, Vec<u32>> = BTreeMap::new();
+    for it in parts.iter().filter(|it| it.part.samples != Some(0)) {
+        kinds
+            .entry(describe(&it.run)?)
+            .or_default()
+            .push(it.part.index);
+    }
+    let phrases = kinds.iter().map(|(kind, numbers)| {
+        let noun = if numbers.len() == 1 { "part" } else { "parts" };
+        format!("{noun} {} had {kind}", runs(numbers))
+    });
+    (kinds.len() > 1).then(|| Vec::from_iter(phrases).join("; "))
+}
