@@ -216,7 +216,10 @@ fn the_built_in_targets_for_avx2_are_skipped_by_name_on_other_cpus() {
     for set in ["portable", "avx2"] {
         summary.run.machine.instruction_set = set.into();
         for judgement in judge_targets(&summary) {
-            let is_skipped = set == "portable" && judgement.subject.starts_with("avx2-");
+            // The vector hash is all that puts the top rung of UTS ahead of `stealing`.
+            let needs_avx2 =
+                judgement.limit.contains("portable=on") || judgement.subject.starts_with("uts/");
+            let is_skipped = set == "portable" && needs_avx2;
             assert_eq!(judgement.verdict == Skipped, is_skipped, "{judgement:?}");
         }
     }
