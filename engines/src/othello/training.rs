@@ -63,6 +63,9 @@ impl Discs {
 /// A search under weights that are being trained.
 pub struct TrainingSearch<'a, 'b>(&'a mut solver::TrainingSearch<'b>);
 
+/// The name that version 0.1.0 gave [`TrainingSearch`], kept for programs that use it.
+pub type Coach<'a, 'b> = TrainingSearch<'a, 'b>;
+
 impl TrainingSearch<'_, '_> {
     /// Lends `work` a search that starts with empty tables.
     pub fn lend<R>(weights: &Weights, work: impl FnOnce(&mut TrainingSearch) -> R) -> R {
