@@ -3,13 +3,14 @@
 //! Holding a token proves that the CPU has its instructions. The compiler uses them only in code
 //! that is inlined into [`Isa::enter`], and inlining stops in silence at a recursive call or a rayon
 //! closure. So each recursive function and each task enters again, with an `#[inline(always)]`
-//! closure.
+//! closure. [`Isa::enter_at`] does the same, and lets a profile show which function it was.
 //!
 //! ```
-//! use searchbench_engines::cpu::{Backend, Isa, dispatch};
+//! use searchbench_engines::cpu::{Backend, Isa, dispatch, here};
 //!
 //! fn ones(isa: impl Isa, words: &[u64]) -> u32 {
-//!     isa.enter(
+//!     isa.enter_at(
+//!         here!(),
 //!         #[inline(always)]
 //!         || words.iter().map(|word| word.count_ones()).sum(),
 //!     )
@@ -17,7 +18,6 @@
 //!
 //! assert_eq!(dispatch!(Backend::choose(false), |isa| ones(isa, &[1, 7])), 4);
 //! ```
-#![allow(unsafe_code)]
 
 use crate::{Parameter, Parameters, Refusal};
 
@@ -27,8 +27,52 @@ pub const PORTABLE: Parameter = Parameter::new("portable", "off", "use no vector
 /// A token for an instruction set that this CPU has. The trait is sealed.
 pub trait Isa: sealed::Token + Copy + Send + Sync + 'static {
     /// Runs `work`, compiled for this instruction set.
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R;
+    #[inline(always)]
+    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+        self.enter_at(here!(), work)
+    }
+
+    /// The same, under the name of the function in which [`here!`] made the `site`.
+    fn enter_at<R>(self, site: impl Site, work: impl FnOnce() -> R) -> R;
 }
+
+/// A place in the source that has an entry into each instruction set. [`here!`] makes one.
+pub trait Site {
+    #[doc(hidden)]
+    #[cfg(target_arch = "x86_64")]
+    fn enter_avx2<R>(self, proof: Avx2, work: impl FnOnce() -> R) -> R;
+}
+
+/// The [`Site`] for [`Isa::enter_at`]. Inside a function `search`, a profile shows the work as
+/// `search::avx2`.
+///
+/// A symbol is named after the function that has the instructions switched on, and not after the
+/// closure that is inlined into it. So each caller needs such a function of its own.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __here {
+    () => {{
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[inline]
+        fn avx2<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        struct Here;
+        impl $crate::cpu::Site for Here {
+            #[cfg(target_arch = "x86_64")]
+            #[allow(unsafe_code)]
+            #[inline(always)]
+            fn enter_avx2<R>(self, _: $crate::cpu::Avx2, work: impl FnOnce() -> R) -> R {
+                // SAFETY: the token exists only if `Avx2::detect` found every feature that `avx2` enables.
+                unsafe { avx2(work) }
+            }
+        }
+        Here
+    }};
+}
+#[doc(inline)]
+pub use __here as here;
 
 mod sealed {
     pub trait Token {}
@@ -42,7 +86,7 @@ impl sealed::Token for Portable {}
 
 impl Isa for Portable {
     #[inline(always)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
+    fn enter_at<R>(self, _: impl Site, work: impl FnOnce() -> R) -> R {
         work()
     }
 }
@@ -71,14 +115,8 @@ impl sealed::Token for Avx2 {}
 #[cfg(target_arch = "x86_64")]
 impl Isa for Avx2 {
     #[inline(always)]
-    fn enter<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-        #[inline]
-        fn scope<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: `self` exists only if `detect` found every feature that `scope` enables.
-        unsafe { scope(work) }
+    fn enter_at<R>(self, site: impl Site, work: impl FnOnce() -> R) -> R {
+        site.enter_avx2(self, work)
     }
 }
 

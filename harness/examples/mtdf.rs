@@ -42,7 +42,8 @@ impl Algorithm for Mtdf {
 
 /// Finds out whether the value of `board`, whose mover has a square, reaches `beta`.
 fn test<B: Board>(tools: &mut Tools<B, Bounds>, board: &B, depth: u32, beta: i32) -> Found {
-    board.enter(
+    board.enter_at(
+        kit::here!(),
         #[inline(always)]
         move || {
             let (table, window) = (tools.table(), (beta - 1, beta));

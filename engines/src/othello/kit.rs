@@ -11,4 +11,5 @@ pub use super::board::FastBoard;
 pub use super::eval::{FINISHED, INFINITY, finished_value, leaf_value};
 pub use super::search::{Algorithm, Bounds, SearchEngine, Tools, Window, ordered_moves};
 pub use super::table::{Entry, TABLE, Table, Words};
+pub use crate::cpu::here;
 pub use crate::parallel::ybwc::Best;

@@ -10,7 +10,7 @@ use super::board::Board;
 use super::patterns::{Mirror, Patterns, Placement, mirrored_slide};
 use super::trail::Trail;
 use super::tree::{self, Slide, Slides};
-use crate::cpu::Isa;
+use crate::cpu::{Isa, here};
 use crate::parallel::{Pace, steal};
 use crate::tree::{Deepen, Tree};
 use crate::{Cancelled, Context, Outcome, pages};
@@ -152,7 +152,8 @@ impl<'a> Search<'a> {
     /// Replaces the top of the stack by its children that are within the limit.
     #[inline(always)]
     fn step(&mut self, isa: impl Isa, stack: &mut Vec<Node>) {
-        isa.enter(
+        isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 self.parents.clear();

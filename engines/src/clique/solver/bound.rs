@@ -13,6 +13,7 @@
 use super::classes::Classes;
 use super::scan::Scan;
 use crate::clique::set::Set;
+use crate::cpu::here;
 
 /// With fewer classes than this, recolouring costs more time than it saves.
 const CLASSES_TO_RECOLOUR: usize = 10;
@@ -45,7 +46,8 @@ impl Scratch {
         candidates: Set<W>,
         k: usize,
     ) -> Set<W> {
-        isa.enter(
+        isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 let mut classes = Classes::new(&mut self.classes, k);

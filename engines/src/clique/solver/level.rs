@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use crate::clique::graph::Graph;
 use crate::clique::set::{members, width_for};
-use crate::cpu::Isa;
+use crate::cpu::{Isa, here};
 
 /// A subgraph with the nodes that are open in it. The sets are bare words, since their width is
 /// known only at run time.
@@ -72,7 +72,8 @@ impl<'a> Level<'a> {
             self.column.clear();
             self.column.extend(self.vertices.iter().map(word_of));
             self.column.extend([mask, branches[word]]);
-            isa.enter(
+            isa.enter_at(
+                here!(),
                 #[inline(always)]
                 || compress(&mut self.column, mask),
             );

@@ -10,7 +10,7 @@ use super::scan::{Scan, with_scan};
 use crate::clique::graph::Graph;
 use crate::clique::problem::Members;
 use crate::clique::set::{Set, width_for, with_width};
-use crate::cpu::Backend;
+use crate::cpu::{Backend, here};
 use crate::parallel::Pace;
 use crate::parallel::steal::{self, Worker};
 use crate::{Answer, Cancelled, Context, Outcome};
@@ -113,7 +113,8 @@ impl Search<'_> {
         isa: impl Scan,
         worker: &mut Worker<Option<Task>>,
     ) -> Exit {
-        isa.enter(
+        isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 while let Some((candidates, depth)) = self.next_node::<W>() {

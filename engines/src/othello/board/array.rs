@@ -3,6 +3,7 @@
 use super::Board;
 use super::sealed::Internals;
 use crate::cpu::Portable;
+use crate::cpu::Site;
 use crate::othello::bitboard::Bits;
 use crate::othello::eval::pattern::Features;
 use crate::othello::{Color, MAX_SIZE, Position, Square};
@@ -20,7 +21,7 @@ impl Board for Position {
     }
 
     #[inline(always)]
-    fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+    fn enter_at<R>(&self, _: impl Site, work: impl FnOnce() -> R) -> R {
         work()
     }
 

@@ -2,6 +2,7 @@
 
 use super::Board;
 use super::sealed::Internals;
+use crate::cpu::Site;
 use crate::othello::bitboard::{
     Bits, Kernel, MAX_BITBOARD_SIZE, Ones, bit_index, board_mask, square_at,
 };
@@ -59,8 +60,8 @@ impl<K: Kernel> Board for FastBoard<K> {
     }
 
     #[inline(always)]
-    fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
-        self.kernel.enter(work)
+    fn enter_at<R>(&self, site: impl Site, work: impl FnOnce() -> R) -> R {
+        self.kernel.enter_at(site, work)
     }
 
     #[inline(always)]

@@ -7,6 +7,7 @@ pub use fast::FastBoard;
 
 use super::Square;
 use super::table::Words;
+use crate::cpu::{Site, here};
 
 /// A position as a search sees it, from the side to move: the mover.
 ///
@@ -20,7 +21,13 @@ pub trait Board: sealed::Internals + Copy + Send + Sync + 'static {
 
     /// Runs `work` compiled for the board's instruction set. Put the body of each recursive function
     /// in an `#[inline(always)]` closure and pass it here, or it will run [slowly](crate::cpu).
-    fn enter<R>(&self, work: impl FnOnce() -> R) -> R;
+    #[inline(always)]
+    fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+        self.enter_at(here!(), work)
+    }
+
+    /// The same, and a profile names the work after the function in which [`here!`] stands.
+    fn enter_at<R>(&self, site: impl Site, work: impl FnOnce() -> R) -> R;
 
     /// The length of the board's side.
     fn size(&self) -> usize;

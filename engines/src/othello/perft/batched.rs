@@ -6,7 +6,7 @@ use super::parallel;
 use super::rules::{Boards, Rules};
 use super::stack::{Sink, Stack};
 use super::walk::Fringe;
-use crate::cpu::{PORTABLE, dispatch};
+use crate::cpu::{PORTABLE, dispatch, here};
 use crate::othello::{Perft, PerftInstance};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
 
@@ -53,7 +53,8 @@ impl<V: Vectors> Fringe<V> for InLanes<V> {
 
     fn advance(&mut self, stack: &mut Stack, tally: &mut Tally) {
         let rules = self.0;
-        *tally += rules.isa.enter(
+        *tally += rules.isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 let mut leaves = Leaves {

@@ -1,6 +1,6 @@
 //! Perft on two words, one board at a time.
 
-use crate::cpu::{Backend, PORTABLE, dispatch};
+use crate::cpu::{Backend, PORTABLE, dispatch, here};
 use crate::othello::bitboard::{Bits, Kernel, MAX_BITBOARD_SIZE, Ones, board_mask};
 use crate::othello::{Perft, PerftInstance};
 use crate::{Cancel, Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
@@ -93,7 +93,8 @@ struct Walk<'a, K> {
 
 impl<K: Kernel> Walk<'_, K> {
     fn descend(&mut self, bits: Bits, depth: u32) -> Result<(), Cancelled> {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 self.cancel.check()?;

@@ -12,7 +12,7 @@ use super::rules::Rules;
 use super::slice::{Bin, Slice};
 use super::stack::Stack;
 use super::walk::Fringe;
-use crate::cpu::{PORTABLE, dispatch};
+use crate::cpu::{PORTABLE, dispatch, here};
 use crate::othello::{Perft, PerftInstance};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
 
@@ -69,7 +69,8 @@ impl<V: Vectors> Fringe<V> for Bins<V> {
     }
 
     fn advance(&mut self, stack: &mut Stack, tally: &mut Tally) {
-        self.isa.enter(
+        self.isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 while let Some((bits, moves)) = stack.pop() {

@@ -4,6 +4,7 @@ use super::lanes::{LANES, Lanes, Vectors};
 use super::planes::{self, Anchored, BLOCKS, BOARDS, Planes};
 use super::rules::Rules;
 use crate::Tally;
+use crate::cpu::here;
 use crate::othello::bitboard::Bits;
 
 /// Boards that wait to be counted together.
@@ -79,7 +80,8 @@ impl<V: Vectors> Slice<V> {
         if bin.len == 0 {
             return Tally::default();
         }
-        self.rules.isa.enter(
+        self.rules.isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 let mut tally = Tally::default();
@@ -181,7 +183,8 @@ impl<V: Vectors> Slice<V> {
     #[cold]
     #[inline(never)]
     fn count_stuck(&mut self, stuck: V::Lanes) -> Tally {
-        self.rules.isa.enter(
+        self.rules.isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 add_run_ends(self.rules.isa, &self.mover, &self.replier, &mut self.ends);
@@ -234,7 +237,8 @@ fn add_run_ends<V: Vectors>(
     opponent: &Planes<V::Lanes>,
     ends: &mut Planes<V::Lanes>,
 ) {
-    isa.enter(
+    isa.enter_at(
+        here!(),
         #[inline(always)]
         || planes::add_run_ends(player, opponent, ends),
     );

@@ -9,6 +9,7 @@
 use super::lanes::{ALL_LANES, Lanes, Vectors};
 use super::rules::{Boards, Rules};
 use super::stack::{BATCH, Sink, Stack};
+use crate::cpu::here;
 use crate::othello::bitboard::Bits;
 use crate::{Cancel, Cancelled, Tally};
 
@@ -78,7 +79,8 @@ impl<V: Vectors, F: Fringe<V>> Walk<V, F> {
 /// Moves a batch of children onto `next`. Those that are finished games are leaves instead.
 fn expand<V: Vectors>(rules: Rules<V>, stack: &mut Stack, next: &mut Stack) -> Tally {
     let before = next.len();
-    let children = rules.isa.enter(
+    let children = rules.isa.enter_at(
+        here!(),
         #[inline(always)]
         || stack.expand(rules, next),
     );

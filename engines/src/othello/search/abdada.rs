@@ -9,7 +9,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::othello::kit::{
-    Algorithm, Best, Bounds, SearchEngine, Tools, Window, Words, finished_value, ordered_moves,
+    Algorithm, Best, Bounds, SearchEngine, Tools, Window, Words, finished_value, here,
+    ordered_moves,
 };
 use crate::othello::{Board, FewestReplies, Square};
 use crate::{Cancelled, Description, Parameter, Parameters, Refusal};
@@ -65,7 +66,8 @@ impl Algorithm for Abdada {
         depth: u32,
         window: Window,
     ) -> Result<Best<Square>, Cancelled> {
-        board.enter(
+        board.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let known = tools.table().probe(board.key());

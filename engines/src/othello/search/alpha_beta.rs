@@ -1,6 +1,7 @@
 //! The textbook search: negamax over the moves from a1 to h8, with or without alpha-beta pruning.
 
 use crate::Cancelled;
+use crate::cpu::here;
 use crate::othello::eval::{INFINITY, finished_value, leaf_value};
 use crate::othello::{Board, Evaluation, Move};
 use crate::parallel::Stop;
@@ -95,7 +96,8 @@ impl<E: Evaluation, L: Lines, const PRUNE: bool> AlphaBeta<E, L, PRUNE> {
         alpha: i32,
         beta: i32,
     ) -> Result<i32, Cancelled> {
-        board.enter(
+        board.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 if depth >= MIN_STOPPABLE_DEPTH {

@@ -8,6 +8,7 @@ use super::bounds::Bounds;
 use super::deepening::Deepen;
 use super::settings::Settings;
 use crate::Cancelled;
+use crate::cpu::here;
 use crate::othello::eval::finished_value;
 use crate::othello::table::{Table, Words};
 use crate::othello::{Board, Evaluation, MoveOrdering, Square};
@@ -95,7 +96,8 @@ impl<'a, B: Board, E: Evaluation, O: MoveOrdering> Pvs<'a, B, E, O> {
         window: Window,
         is_root: bool,
     ) -> Result<Best<Square>, Cancelled> {
-        board.enter(
+        board.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let key = board.key();

@@ -12,6 +12,7 @@ use super::state::{Child, Solver};
 use super::techniques::Technique::{Cancel, HashCutoffs};
 use super::techniques::Techniques;
 use crate::Cancelled;
+use crate::cpu::here;
 use crate::othello::bitboard::symmetry::distinct_moves;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 use crate::othello::eval::pattern::{DISC, Features};
@@ -35,7 +36,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         effort: Effort,
         (alpha, beta): Window,
     ) -> Result<i32, Cancelled> {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let empties = self.empties(bits);
@@ -103,7 +105,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         window: Window,
         is_root: bool,
     ) -> Result<Best<u8>, Cancelled> {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let entry = self.table.probe(bits.key());

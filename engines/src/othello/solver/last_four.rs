@@ -8,6 +8,7 @@ use std::hint::select_unpredictable;
 
 use super::state::Solver;
 use super::techniques::Techniques;
+use crate::cpu::here;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 
 /// Below every score.
@@ -57,7 +58,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// Kept out of line, or the compiler would hold on to every table entry for this rare path.
     #[inline(never)]
     fn pass_at<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || match self.best_square::<N>(bits.passed(), !alpha, squares) {
                 NO_MOVE => bits.final_score(N),

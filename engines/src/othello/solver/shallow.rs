@@ -11,6 +11,7 @@ use super::local_table::Slot;
 use super::state::{LISTED, Solver};
 use super::techniques::Technique::{HashCutoffs, LastFour, LocalTable, Parity};
 use super::techniques::Techniques;
+use crate::cpu::here;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 
 /// The most empty squares that this layer handles.
@@ -68,7 +69,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
 
     #[inline(never)]
     fn pass(&mut self, bits: Bits, alpha: i32, odd: u64) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || match self.moves(bits.passed()) {
                 0 => bits.final_score(self.empties(bits)),
@@ -80,7 +82,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// Tries moves in odd quadrants first: whoever plays there may well get their last square too.
     #[inline]
     fn by_parity(&mut self, bits: Bits, mut moves: u64, alpha: i32, odd: u64) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let prefer = |moves: u64, better: u64| {
@@ -107,7 +110,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// Asks the thread's own table, then tries first the moves that leave the fewest replies.
     #[inline]
     fn by_mobility(&mut self, bits: Bits, moves: u64, alpha: i32, odd: u64) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let mut known = if self.uses(LocalTable) {

@@ -7,6 +7,7 @@ use super::entry::{Effort, INFINITY, Window};
 use super::state::Solver;
 use super::techniques::Techniques;
 use crate::Cancelled;
+use crate::cpu::here;
 use crate::othello::bitboard::{Bits, Kernel, Ones};
 use crate::othello::eval::pattern::{self, Counts, Features};
 
@@ -38,7 +39,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// The evaluation of `bits`, in which the player has `moves`.
     #[inline]
     pub(super) fn estimate(&self, bits: Bits, features: &Features, moves: u64) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || self.estimate_inline(bits, features, moves),
         )
@@ -106,7 +108,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         depth: u32,
         (alpha, beta): Window,
     ) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || match self.moves(bits.passed()) {
                 0 => self.finished_value(bits),
@@ -121,7 +124,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     /// Evaluates the children. Only the first is chosen: choosing more costs what it saves.
     #[inline]
     fn last_ply(&mut self, bits: Bits, features: &Features, moves: u64, (_, beta): Window) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let (mut best, mut left) = (-INFINITY, moves);
@@ -154,7 +158,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         depth: u32,
         (alpha, beta): Window,
     ) -> i32 {
-        self.kernel.enter(
+        self.kernel.enter_at(
+            here!(),
             #[inline(always)]
             move || {
                 let mut listed = Listing::new();

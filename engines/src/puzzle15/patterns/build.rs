@@ -9,7 +9,7 @@
 
 use std::array::from_fn;
 
-use crate::cpu::Isa;
+use crate::cpu::{Isa, here};
 use crate::puzzle15::board::{Move, distance};
 
 /// For each square of the first tile, a set of squares.
@@ -98,7 +98,8 @@ pub(super) fn fill(isa: impl Isa, tiles: &[u8], costs: &mut [u8]) {
     let mut level = 0;
     while !open.is_empty() {
         level += 1;
-        let still_open = isa.enter(
+        let still_open = isa.enter_at(
+            here!(),
             #[inline(always)]
             || search.sweep(level, &mut open, costs),
         );

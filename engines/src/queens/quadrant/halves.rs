@@ -5,6 +5,7 @@ use super::kernel::Kernel;
 use super::plan::{Middle, Task};
 use super::quarters::{Placements, Quarters};
 use super::sets::{Set, Sets};
+use crate::cpu::here;
 
 /// Which half of the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +42,8 @@ impl Half {
         let recipe = Recipe::new(quarters, task, side);
         self.boards.clear();
         self.untied = 0;
-        isa.enter(
+        isa.enter_at(
+            here!(),
             #[inline(always)]
             || {
                 if let (Middle::Column(row), Side::West) = (task.middle, side) {

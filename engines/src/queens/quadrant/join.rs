@@ -7,6 +7,7 @@
 use super::block::{Block, CAPACITY};
 use super::diagonals::Key;
 use super::kernel::Kernel;
+use crate::cpu::here;
 use crate::{Cancel, Cancelled};
 
 /// How many keys are looked at to choose a diagonal.
@@ -72,7 +73,8 @@ impl<K: Kernel, const BYTES: usize, const LISTS: usize> Pairs<'_, K, BYTES, LIST
         {
             return self.test(stored, queries);
         }
-        let bit = self.isa.enter(
+        let bit = self.isa.enter_at(
+            here!(),
             #[inline(always)]
             || busiest(stored, queries[0]),
         );
@@ -107,7 +109,8 @@ impl<K: Kernel, const BYTES: usize, const LISTS: usize> Pairs<'_, K, BYTES, LIST
     fn test(&mut self, stored: &[Key], queries: [&[Key]; LISTS]) -> Result<(), Cancelled> {
         for keys in stored.chunks(CAPACITY) {
             self.cancel.check()?;
-            self.isa.enter(
+            self.isa.enter_at(
+                here!(),
                 #[inline(always)]
                 || self.block.fill(keys),
             );

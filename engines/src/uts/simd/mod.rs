@@ -10,7 +10,7 @@ use self::batch::{BATCH, Batch, Parent};
 use self::levels::Levels;
 use super::branching::Branching;
 use super::{MAX_DEPTH, Uts, UtsInstance, sha1, tree::UtsTree};
-use crate::cpu::{Backend, Isa, PORTABLE, dispatch};
+use crate::cpu::{Backend, Isa, PORTABLE, dispatch, here};
 use crate::parallel::Pace;
 use crate::parallel::steal::{self, Worker};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
@@ -64,7 +64,8 @@ fn count(isa: impl Isa, tree: &UtsInstance, context: &Context) -> Result<Outcome
     };
     let levels = Levels::new(branching);
     let shared = steal::search(context, PACE, vec![root], |worker| {
-        isa.enter(
+        isa.enter_at(
+            here!(),
             #[inline(always)]
             || work(worker, &levels, tree.repeats, context),
         )

@@ -14,6 +14,7 @@ pub(crate) use features::Features;
 use shapes::PLACES;
 pub use shapes::{OFFSETS, TABLE_LENGTH, TERMS, tied_weights};
 
+use crate::cpu::here;
 use crate::othello::Board;
 use crate::othello::bitboard::{Bits, Kernel};
 
@@ -125,7 +126,8 @@ pub(crate) fn estimate_six_by_six(
 /// The value of an 8 by 8 board in a depth-limited search.
 #[inline(never)]
 pub(super) fn value<B: Board>(board: &B) -> i32 {
-    board.enter(
+    board.enter_at(
+        here!(),
         #[inline(always)]
         || {
             let counts = Counts {
