@@ -24,6 +24,12 @@ if [[ -z ${SEARCHBENCH:-} ]]; then
     SEARCHBENCH=${CARGO_TARGET_DIR:-target}/release/searchbench
 fi
 
+# A report gives the command that was typed, so the binary runs under the name that users have.
+named=$(mktemp -d)
+trap 'rm -rf "$named"' EXIT
+cp "$(command -v "$SEARCHBENCH")" "$named/searchbench"
+SEARCHBENCH=$named/searchbench
+
 # A run replaces the published one only when it is whole and every answer was right.
 regenerate() {
     local name=$1 suite=$1 new=results/.new/$1

@@ -76,9 +76,10 @@ pub(crate) fn markdown_advice(text: &str) -> String {
     CODE.replace_all(&markdown(text), "`$1`").into_owned()
 }
 
-/// Matches our own commands only, so that backticks in a user's name stay as they are.
+/// Matches our own commands and keys only, so that backticks in a user's name stay as they are.
 fn command_between(quote: &str) -> Regex {
-    let pattern = format!("{quote}((?:--|cargo |searchbench )[a-z0-9 -]+){quote}");
+    let pattern =
+        format!("{quote}((?:--|cargo |searchbench |mpirun )[a-z0-9 -]+|iterations|rounds){quote}");
     Regex::new(&pattern).expect("the pattern is valid")
 }
 

@@ -29,6 +29,27 @@ pub(crate) fn outcome(status: Status) -> &'static str {
     }
 }
 
+/// How a case ended and why, without saying the same twice.
+pub(crate) fn mishap(status: Status, error: &str) -> String {
+    let (outcome, error) = (outcome(status), curly_quoted(error));
+    if error.is_empty() {
+        outcome.to_owned()
+    } else if error.starts_with(outcome) {
+        error
+    } else {
+        format!("{outcome}: {error}")
+    }
+}
+
+/// A message or a description that was written for a terminal, with its pairs of backticks as quotes.
+pub(crate) fn curly_quoted(text: &str) -> String {
+    let mut quoted = text.to_owned();
+    for _ in 0..text.matches('`').count() / 2 {
+        quoted = quoted.replacen('`', "“", 1).replacen('`', "”", 1);
+    }
+    quoted
+}
+
 /// A warning if another run has reserved these CPUs too.
 pub(crate) fn shared_cpus(cpus: &[usize]) -> Option<String> {
     (!cpus.is_empty()).then(|| {
@@ -133,7 +154,15 @@ impl Benchmark {
     pub(crate) fn caveats(&self, entrant: Entrant) -> Vec<&'static str> {
         let process = self.times_whole_process(entrant).then_some("whole process");
         let inexact = (!self.engine(entrant).exact).then_some("inexact");
-        process.into_iter().chain(inexact).collect()
+        let language = self.is_rust_among_programs(entrant).then_some("Rust");
+        language.into_iter().chain(process).chain(inexact).collect()
+    }
+
+    /// Whether it is a built-in engine among outside programs, whose names tend to be their languages.
+    /// An engine that `run.json` does not describe could be anything.
+    pub(crate) fn is_rust_among_programs(&self, entrant: Entrant) -> bool {
+        let (own, all) = (self.engine(entrant), &self.info.engines);
+        own.command.is_none() && !own.idea.is_empty() && all.iter().any(|it| it.command.is_some())
     }
 
     /// The entrant's name with its caveats.
@@ -186,5 +215,22 @@ impl Summary {
         } else {
             parts.join(", ")
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mishap_is_told_once_and_without_backticks() {
+        assert_eq!(
+            mishap(Status::Timeout, "timed out after 2s"),
+            "timed out after 2s"
+        );
+        assert_eq!(
+            mishap(Status::Crashed, "`a` left `b"),
+            "crashed: “a” left `b"
+        );
     }
 }

@@ -4,11 +4,12 @@ use std::cell::OnceCell;
 use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, Result, anyhow};
+use regex::bytes::Regex;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::fontdb::{Database, Source};
 use resvg::usvg::{Options, Tree};
 
-use super::draw::{Chart, FONT_FILES, Size, has_glyph};
+use super::draw::{Chart, FONT_FILES, Size, Width, has_glyph};
 
 static BUILT_IN_FONTS: LazyLock<Arc<Database>> = LazyLock::new(|| {
     let mut fonts = Database::new();
@@ -45,6 +46,15 @@ impl Format {
     }
 }
 
+/// What a page needs to offer a picture in every format.
+#[derive(Clone)]
+pub(crate) struct Saved {
+    pub(crate) svg: String,
+    pub(crate) pdf: Vec<u8>,
+    /// A PNG's pixels for each of the SVG's.
+    pub(crate) density: f32,
+}
+
 /// A chart that is drawn.
 pub(crate) struct Picture {
     pub(crate) svg: String,
@@ -67,6 +77,19 @@ impl Picture {
         }
     }
 
+    /// A figure for a paper, and its height in millimetres. A PNG has 300 dots an inch.
+    pub(crate) fn for_paper(chart: &Chart, width: Width) -> (Self, f64) {
+        let (svg, height) = chart.svg_for_paper(width);
+        (
+            Self {
+                svg,
+                density: 300.0 / 96.0,
+                tree: OnceCell::new(),
+            },
+            height,
+        )
+    }
+
     /// The content of a file in that format.
     pub(crate) fn file(&self, format: Format) -> Result<Vec<u8>> {
         match format {
@@ -74,6 +97,21 @@ impl Picture {
             Format::Png => png(self.tree()?, self.density),
             Format::Pdf => pdf(self.tree()?),
         }
+    }
+
+    /// The PDF has no bold text. The converter writes several fonts in a random order, and the same
+    /// samples must give the same page.
+    pub(crate) fn saved(&self) -> Result<Saved> {
+        let regular = Self {
+            svg: self.svg.replace(r#" font-weight="bold""#, ""),
+            density: self.density,
+            tree: OnceCell::new(),
+        };
+        Ok(Saved {
+            svg: self.svg.clone(),
+            pdf: regular.file(Format::Pdf)?,
+            density: self.density,
+        })
     }
 
     /// A character that PNG and PDF show as a box, because no font here has it.
@@ -138,5 +176,20 @@ fn pdf(tree: &Tree) -> Result<Vec<u8>> {
     // A system's font may not allow a subset; outlines always work.
     convert(true)
         .or_else(|_| convert(false))
+        .map(|file| with_sorted_resources(&file))
         .map_err(|error| anyhow!("{error}"))
+}
+
+/// The converter lists resources, in lines such as `/xo5 18 0 R`, in a random order. Sorting each
+/// list moves nothing else, so the file's offsets still hold.
+fn with_sorted_resources(pdf: &[u8]) -> Vec<u8> {
+    static RESOURCE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^ +/[a-z]+[0-9]+ [0-9]+ 0 R\n$").expect("the pattern is valid")
+    });
+    let is_resource = |line: &[u8]| line.ends_with(b" 0 R\n") && RESOURCE.is_match(line);
+    let mut lines: Vec<&[u8]> = pdf.split_inclusive(|&byte| byte == b'\n').collect();
+    for list in lines.chunk_by_mut(|a, b| is_resource(a) && is_resource(b)) {
+        list.sort_unstable();
+    }
+    lines.concat()
 }

@@ -7,7 +7,7 @@ mod palette;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use draw::{Chart, Size};
-pub(crate) use export::{Format, Picture};
-pub(crate) use kinds::{of_benchmark, of_change, of_runs};
+pub(crate) use draw::{Chart, Size, Width};
+pub(crate) use export::{Format, Picture, Saved};
+pub(crate) use kinds::{lead_with_answers, of_benchmark, of_change, of_runs};
 pub(crate) use palette::Palette;

@@ -61,6 +61,11 @@ fn assert_no_text_collides(chart: &Chart, size: &str) {
         format!("{}x{}", tree.size().width(), tree.size().height()),
         size
     );
+    assert_no_text_collides_in(&picture, chart.kind);
+}
+
+fn assert_no_text_collides_in(picture: &Picture, kind: &str) {
+    let tree = picture.tree().unwrap();
     let (mut nodes, mut texts) = (
         Vec::from_iter(tree.root().children()),
         Vec::<(Rect, &str)>::new(),
@@ -72,7 +77,7 @@ fn assert_no_text_collides(chart: &Chart, size: &str) {
             _ => {}
         }
     }
-    assert!(texts.len() > 5, "{}", chart.kind);
+    assert!(texts.len() > 5, "{kind}");
     let page = tree.size();
     for (index, (area, text)) in texts.iter().enumerate() {
         assert!(
@@ -80,14 +85,13 @@ fn assert_no_text_collides(chart: &Chart, size: &str) {
                 && area.top() >= 0.0
                 && area.right() <= page.width()
                 && area.bottom() <= page.height(),
-            "{}: `{text}` is cut",
-            chart.kind
+            "{kind}: `{text}` is cut"
         );
         for (other_area, other) in &texts[..index] {
             let overlap = area
                 .intersect(other_area)
                 .map_or(0.0, |both| both.width().min(both.height()));
-            assert!(overlap < 0.5, "{}: `{text}` overlaps `{other}`", chart.kind);
+            assert!(overlap < 0.5, "{kind}: `{text}` overlaps `{other}`");
         }
     }
 }
@@ -249,4 +253,83 @@ fn the_losses_name_their_largest_cause() {
         "{finding}"
     );
     assert_eq!(finding.matches("2.00×").count(), 1, "{finding}");
+}
+
+#[test]
+fn panels_of_one_unit_share_a_scale() {
+    let engine = |name: &str| EngineInfo {
+        name: name.into(),
+        node: name.into(),
+        ..EngineInfo::default()
+    };
+    let mut run = RunInfo::default();
+    run.suite.benchmarks.push(BenchmarkInfo {
+        name: "b".into(),
+        engines: vec![engine("a"), engine("c")],
+        ..BenchmarkInfo::default()
+    });
+    let case = |name, nodes| changed(steady("8", name, 1, 1.0), |it| it.nodes = Some(nodes));
+    let summary = Summary::of(&run, &[case("a", 1000), case("c", 100)].concat());
+    let svg = chart(&summary, "nodes").svg(Chart::WIDE);
+    assert_eq!(
+        svg.matches("\n800\n").count(),
+        2,
+        "both axes reach that far"
+    );
+}
+
+#[test]
+fn a_benchmark_leads_with_the_charts_that_answer_its_question() {
+    let leading = |summary: &Summary| {
+        let mut charts = charts(summary);
+        let count = lead_with_answers(&summary.benchmarks[0], &mut charts);
+        charts.truncate(count);
+        charts
+    };
+    let scaling = summary(&[steady("8", "a", 1, 1.0), steady("8", "a", 2, 0.6)]);
+    assert_eq!(leading(&scaling)[0].kind, "speedup");
+
+    let mut run = RunInfo::default();
+    run.suite.benchmarks.push(BenchmarkInfo {
+        name: "b".into(),
+        relative_to: "a".into(),
+        ..BenchmarkInfo::default()
+    });
+    let variants = [
+        ("a", 1.0),
+        ("a:x=off", 1.1),
+        ("a:y=off", 0.5),
+        ("a:z=off", 3.0),
+    ];
+    let samples = variants.map(|(name, seconds)| steady("8", name, 1, seconds));
+    let svg = leading(&Summary::of(&run, &samples.concat()))[0].svg(Chart::WIDE);
+    assert!(
+        ["a:z=off", "a:y=off", "a:x=off"]
+            .map(|name| svg.find(name).unwrap())
+            .is_sorted()
+    );
+}
+
+#[test]
+fn a_figure_for_a_paper_has_its_width_and_no_small_or_colliding_text() {
+    let summary = awkward();
+    for kind in ["ladder", "speedup"] {
+        let (picture, _) = Picture::for_paper(&chart(&summary, kind), Width::COLUMN);
+        assert_no_text_collides_in(&picture, kind);
+        let millimetres = picture.tree().unwrap().size().width() / 96.0 * 25.4;
+        assert!((millimetres - 84.0).abs() < 0.01);
+        let numbers = |before: &'static str| {
+            let texts = picture.svg.split(before).skip(1);
+            texts.map(|rest| {
+                rest.split(['"', ' '])
+                    .next()
+                    .unwrap()
+                    .parse::<f64>()
+                    .unwrap()
+            })
+        };
+        let units = numbers("viewBox=\"0 0 ").next().unwrap();
+        let smallest = numbers("font-size=\"").reduce(f64::min).unwrap();
+        assert!(smallest / units * Width::COLUMN.points() >= 7.0);
+    }
 }

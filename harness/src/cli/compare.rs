@@ -28,7 +28,8 @@ pub(super) struct Args {
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
     let folders = [args.before.clone(), args.after.clone()];
-    let runs = args.content.read(&folders, None)?;
+    let mut runs = args.content.read(&folders, None)?;
+    args.content.rename(&mut runs)?;
     report::compare(
         &runs,
         &folders,

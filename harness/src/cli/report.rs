@@ -7,10 +7,10 @@ use searchbench_engines::unknown_word;
 
 use super::exit::Exit;
 use super::output;
-use crate::chart::{Format, Palette, Size};
-use crate::report::{self, HTML_FILE, Options};
+use crate::chart::{Format, Palette, Size, Width};
+use crate::report::{self, HTML_FILE, Options, Paper};
 use crate::suite;
-use crate::summary::{Run, Selection, Summary, Trace};
+use crate::summary::{Renames, Run, Selection, Summary, Trace};
 
 /// The most runs on one chart.
 const MOST_RUNS: usize = 12;
@@ -22,6 +22,7 @@ const MOST_RUNS: usize = 12;
 #[command(after_help = "Examples:
   searchbench report results/quick
   searchbench report results/quick --engines bitboard,simd --title 'Two rungs' --size 1200x700 --out paper
+  searchbench report results/quick --paper --width 3.3in --rename naive=alpha-beta --out paper
   searchbench report results/laptop results/server --labels laptop,server")]
 pub(super) struct Args {
     /// Folders that `searchbench run` wrote
@@ -37,12 +38,15 @@ pub(super) struct Args {
     content: ContentArgs,
 }
 
-/// The formats of charts.
+/// The formats of charts, and how much is printed.
 #[derive(clap::Args)]
 pub(super) struct FormatArgs {
     /// The charts' formats: any of svg, png and pdf, or none
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "svg,png,pdf", value_parser = parse_format)]
     format: Vec<Choice>,
+    /// Print every table in place of a short block for each benchmark
+    #[arg(long)]
+    verbose: bool,
 }
 
 /// A format, or `none`.
@@ -71,6 +75,8 @@ impl FormatArgs {
             formats,
             title: None,
             size: None,
+            paper: None,
+            is_verbose: self.verbose,
         }
     }
 }
@@ -95,8 +101,26 @@ pub(super) struct ContentArgs {
     /// The charts' size in pixels [default: 900 wide and as high as needed; PNG twice that]
     #[arg(long, value_name = "WIDTHxHEIGHT")]
     size: Option<Size>,
+    /// Show engines under other names, as in naive=alpha-beta,ybwc=YBWC
+    #[arg(long, value_name = "OLD=NEW,...")]
+    rename: Vec<String>,
     #[command(flatten)]
     format: FormatArgs,
+    /// Write figures and tables that fit a paper's column, with captions beside them
+    #[arg(long, conflicts_with = "size", help_heading = "For a paper")]
+    paper: bool,
+    /// Their width in mm, cm, in or pt [default: 84mm]
+    #[arg(long, requires = "paper", help_heading = "For a paper")]
+    width: Option<Width>,
+    /// The tables' columns, as in engine,median,speed [default: a few for each table]
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        requires = "paper",
+        help_heading = "For a paper"
+    )]
+    columns: Vec<String>,
 }
 
 impl ContentArgs {
@@ -104,8 +128,23 @@ impl ContentArgs {
         Options {
             title: self.title.clone(),
             size: self.size,
+            paper: self.paper.then(|| Paper {
+                width: self.width.unwrap_or(Width::COLUMN),
+                columns: self.columns.clone(),
+            }),
             ..self.format.options()
         }
+    }
+
+    /// Gives the engines of the `runs` the names that are to be shown.
+    pub(super) fn rename(&self, runs: &mut [Run]) -> Result<Renames> {
+        if self.rename.is_empty() {
+            return Ok(Renames::default());
+        }
+        let renames = Renames::parse(&self.rename, runs.iter().map(|run| &run.summary))?;
+        runs.iter_mut()
+            .try_for_each(|run| run.summary.rename(&renames))?;
+        Ok(renames)
     }
 
     /// Reads all the folders, so that bad input is refused before anything is written.
@@ -178,19 +217,28 @@ fn default_labels(folders: &[PathBuf]) -> Vec<String> {
 }
 
 pub(super) fn run(args: &Args) -> Result<Exit> {
-    let runs = args.content.read(&args.folders, args.relative_to.clone())?;
+    let read = || args.content.read(&args.folders, args.relative_to.clone());
+    let mut runs = read()?;
+    let renames = args.content.rename(&mut runs)?;
+    let before_renaming = (!args.content.rename.is_empty()).then(read).transpose()?;
+    let recorded = before_renaming.as_ref().unwrap_or(&runs);
     let palette = Palette::new(runs.iter().map(|run| &run.summary));
     let options = args.content.options();
-    let redraw = |run: &Run, folder: &Path, out: &Path| {
-        report::write_run(&run.summary, &Trace::read(folder)?, &palette, out, &options)
+    let redraw = |place: usize, out: &Path| {
+        let mut traces = Trace::read(&args.folders[place])?;
+        traces
+            .iter_mut()
+            .for_each(|trace| trace.engine = renames.of(&trace.engine));
+        let (recorded, shown) = (&recorded[place].summary, &runs[place].summary);
+        report::write_run(recorded, shown, &traces, &palette, out, &options)
     };
-    if let ([run], [folder]) = (&runs[..], &args.folders[..]) {
+    if let [folder] = &args.folders[..] {
         let out = args.out.as_ref().unwrap_or(folder);
-        return conclude(&redraw(run, folder, out)?, out);
+        return conclude(&redraw(0, out)?, out);
     }
     if args.out.is_none() {
-        for (run, folder) in runs.iter().zip(&args.folders) {
-            redraw(run, folder, folder)?;
+        for (place, folder) in args.folders.iter().enumerate() {
+            redraw(place, folder)?;
             output::print(&pointer(folder))?;
         }
     }

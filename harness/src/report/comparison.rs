@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::document::{Block, MOST_SECTIONS, Report, Section};
-use super::tables;
+use super::{changes, tables};
 use crate::chart::{self, Palette};
-use crate::summary::{HeadToHead, Run, Shared};
-use crate::units::{Unit, counted};
+use crate::summary::{Run, Shared};
+use crate::units::counted;
 
 const METHOD: &str = "A time is the median of a case's samples. Samples from different runs are not \
     paired, so an interval on a speed spans the intervals of both times, and cannot see what changed \
@@ -20,8 +20,8 @@ pub(super) fn report(runs: &[Run], palette: &Palette) -> Result<Report> {
     let section = |name: &str| {
         let mut section = Section {
             name: name.to_owned(),
-            charts: Vec::new(),
-            tables: Vec::new(),
+            leading: 2,
+            ..Section::default()
         };
         if let Some((pair, shared)) =
             pair.zip(shared.iter().find(|shared| shared.after.info.name == name))
@@ -42,7 +42,11 @@ pub(super) fn report(runs: &[Run], palette: &Palette) -> Result<Report> {
         "the runs have no benchmark and instance in common; compare runs of the same suite"
     );
 
-    let mut findings: Vec<String> = shared.iter().take(MOST_SECTIONS).map(finding).collect();
+    let mut findings: Vec<String> = shared
+        .iter()
+        .take(MOST_SECTIONS)
+        .map(changes::finding)
+        .collect();
     findings.extend(pair.and_then(|pair| unmatched(pair, &shared)));
     let labels: Vec<&str> = runs.iter().map(|run| run.label.as_str()).collect();
     Ok(Report {
@@ -50,13 +54,17 @@ pub(super) fn report(runs: &[Run], palette: &Palette) -> Result<Report> {
             "Comparison: {}",
             labels.join(if pair.is_some() { " → " } else { ", " })
         ),
-        opening: vec![Block::List(findings), Block::Warnings(warnings(runs))],
+        opening: vec![
+            Block::Failures(changes::broken(&shared)),
+            Block::List(findings),
+            Block::Warnings(warnings(runs)),
+        ],
         sections,
         closing: method(runs),
     })
 }
 
-/// The tables, and then the findings and warnings.
+/// The tables, and then the findings, the warnings and what broke.
 pub(super) fn terminal(report: &Report) -> Vec<Block> {
     let tables = report
         .sections
@@ -64,11 +72,12 @@ pub(super) fn terminal(report: &Report) -> Vec<Block> {
         .flat_map(|section| &section.tables)
         .cloned()
         .map(Block::Table);
+    let (failures, findings) = report.opening.split_at(1);
     let title = Block::Heading(1, report.title.clone());
     [title]
         .into_iter()
         .chain(tables)
-        .chain(report.opening.iter().cloned())
+        .chain(findings.iter().chain(failures).cloned())
         .collect()
 }
 
@@ -80,32 +89,6 @@ fn benchmark_names(runs: &[Run]) -> impl Iterator<Item = &str> {
         .flat_map(|run| &run.summary.benchmarks)
         .map(|benchmark| benchmark.info.name.as_str());
     names.filter(move |&name| seen.insert(name))
-}
-
-fn finding(shared: &Shared) -> String {
-    let name = &shared.after.info.name;
-    let mut text = match HeadToHead::of_pairs(&shared.pairs) {
-        None => format!("No case of {name} finished with right answers in both runs."),
-        Some(verdict) => format!(
-            "On {name}, the later run has {} the speed over {}: {} faster, {} slower.",
-            Unit::Ratio.show_estimate(verdict.speed),
-            counted(verdict.instances, "case"),
-            verdict.better,
-            verdict.worse,
-        ),
-    };
-    let broken = shared
-        .pairs
-        .iter()
-        .filter(|pair| pair.before.is_ok() && !pair.after.is_ok())
-        .count();
-    if broken > 0 {
-        text += &format!(
-            " {} no longer finished with the right answer.",
-            counted(broken, "case")
-        );
-    }
-    text
 }
 
 fn unmatched(runs: [&Run; 2], shared: &[Shared]) -> Option<String> {

@@ -1,6 +1,8 @@
 //! A report as a list of blocks, before it is written in any markup. All text is plain.
 
-use crate::chart::Chart;
+use super::glance::Glance;
+use super::terms::Term;
+use crate::chart::{Chart, Saved};
 
 /// The most rows that a table shows; `summary.csv` has the rest.
 pub(super) const MOST_ROWS: usize = 500;
@@ -17,10 +19,57 @@ pub(super) struct Report {
 }
 
 /// Charts and tables that also get files of their own, named after the section.
+#[derive(Default)]
 pub(super) struct Section {
     pub(super) name: String,
+    /// What it showed, in a few sentences.
+    pub(super) finding: Option<String>,
+    /// What failed in it, for the captions of figures that may be seen without the report.
+    pub(super) caveat: Option<String>,
     pub(super) charts: Vec<Chart>,
+    /// How many of the first charts answer its question. The page folds the others away.
+    pub(super) leading: usize,
     pub(super) tables: Vec<Table>,
+}
+
+impl Section {
+    /// Its finding and its leading charts, and the rest in folds. `drawn` are its charts.
+    pub(super) fn into_blocks(self, mut drawn: Vec<Illustration>) -> Vec<Block> {
+        let others = drawn.split_off(self.leading.min(drawn.len()));
+        let kinds = |kinds: Vec<&str>| kinds.join(", ").replace('-', " ");
+        let more_charts = (!others.is_empty()).then(|| Fold {
+            label: format!(
+                "More charts: {}",
+                kinds(
+                    self.charts[drawn.len()..]
+                        .iter()
+                        .map(|it| it.kind)
+                        .collect()
+                )
+            ),
+            is_printed: false,
+            blocks: vec![Block::Charts(others)],
+        });
+        let label = format!(
+            "Tables: {}",
+            kinds(self.tables.iter().map(|it| it.kind).collect())
+        );
+        let tables: Vec<Block> = self.tables.into_iter().map(Block::Table).collect();
+        let mut blocks = vec![Block::Heading(2, self.name)];
+        blocks.extend(self.finding.map(Block::Paragraph));
+        if drawn.is_empty() {
+            blocks.extend(tables);
+            return blocks;
+        }
+        let tables = (!tables.is_empty()).then_some(Fold {
+            label,
+            is_printed: true,
+            blocks: tables,
+        });
+        blocks.push(Block::Charts(drawn));
+        blocks.extend(more_charts.into_iter().chain(tables).map(Block::Fold));
+        blocks
+    }
 }
 
 /// A part of a report.
@@ -30,10 +79,24 @@ pub(super) enum Block {
     Heading(usize, String),
     Paragraph(String),
     List(Vec<String>),
+    /// What was wrong or failed.
+    Failures(Vec<String>),
     Warnings(Vec<String>),
+    Terms(Vec<&'static Term>),
     Command(String),
     Table(Table),
-    Chart(Illustration),
+    Overview(Vec<Glance>),
+    Charts(Vec<Illustration>),
+    Fold(Fold),
+}
+
+/// Blocks that the page shows on demand.
+#[derive(Clone)]
+pub(super) struct Fold {
+    pub(super) label: String,
+    /// Whether it is opened for printing.
+    pub(super) is_printed: bool,
+    pub(super) blocks: Vec<Block>,
 }
 
 /// A chart as a report shows it.
@@ -41,11 +104,14 @@ pub(super) enum Block {
 pub(super) struct Illustration {
     /// Says what it shows to those who cannot see it.
     pub(super) description: String,
+    /// The name of its files, without an extension.
+    pub(super) name: String,
     /// Relative to the report.
     pub(super) file: String,
     pub(super) svg: String,
     /// Laid out for a phone.
     pub(super) narrow_svg: String,
+    pub(super) saved: Saved,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,6 +169,18 @@ impl Table {
                 .collect(),
             ..Self::default()
         }
+    }
+
+    pub(super) fn titles(&self) -> impl Iterator<Item = &'static str> {
+        self.columns.iter().map(|&(title, _)| title)
+    }
+
+    /// All its words but the notes.
+    pub(super) fn text(&self) -> String {
+        let cells = self.rows.iter().flatten().map(String::as_str);
+        let mut words = vec![self.caption.as_str()];
+        words.extend(self.columns.iter().map(|column| column.0).chain(cells));
+        words.join("\n")
     }
 
     pub(super) fn with_notes(mut self, notes: impl IntoIterator<Item = String>) -> Self {

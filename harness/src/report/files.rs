@@ -49,15 +49,16 @@ pub(super) fn stems<'a>(names: impl Iterator<Item = &'a str>) -> Vec<String> {
 pub(super) struct Owned<'a> {
     pub(super) folder: &'a Path,
     pub(super) extensions: &'a [&'a str],
+    /// The name of the list.
+    pub(super) list: &'a str,
 }
 
 impl Owned<'_> {
-    const LIST: &'static str = ".searchbench";
     const HEADER: &'static str = "searchbench file list 1";
 
     /// Records `names`, which have no extension, and removes the files of any recorded before.
     pub(super) fn keep_only(&self, names: &[String]) -> Result<()> {
-        let list = self.folder.join(Self::LIST);
+        let list = self.folder.join(self.list);
         let earlier = fs::read_to_string(&list).unwrap_or_default();
         let earlier = earlier
             .strip_prefix(Self::HEADER)

@@ -4,7 +4,7 @@ use super::parallel_findings;
 use crate::gate::{Judgement, Verdict};
 use crate::record::Status;
 use crate::stats::Relation;
-use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, Sharing};
+use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, Question, Sharing};
 use crate::units::{Unit, counted, grouped};
 use crate::wording::outcome;
 
@@ -28,7 +28,10 @@ pub(super) fn headline(benchmark: &Benchmark) -> String {
 pub(crate) fn in_full(benchmark: &Benchmark) -> String {
     let sentences = [
         Some(headline(benchmark)),
-        largest_step(benchmark),
+        match benchmark.question() {
+            Question::Ablation => largest_effect(benchmark),
+            _ => largest_step(benchmark),
+        },
         parallel_findings::measured(benchmark, |entrant| tells_speedup(benchmark, entrant)),
         parallel_findings::weak(benchmark),
         parallel_findings::simulated(benchmark),
@@ -125,7 +128,8 @@ fn engines_of<'a>(cases: impl Iterator<Item = &'a CaseSummary>) -> Option<String
     }
 }
 
-fn failures(benchmark: &Benchmark) -> Option<String> {
+/// The cases that have no figures, counted by their cause.
+pub(super) fn failures(benchmark: &Benchmark) -> Option<String> {
     let statuses = [
         Status::Wrong,
         Status::Crashed,
@@ -150,6 +154,19 @@ fn failures(benchmark: &Benchmark) -> Option<String> {
             benchmark.info.name
         )
     })
+}
+
+fn largest_effect(benchmark: &Benchmark) -> Option<String> {
+    let focus = benchmark.focus();
+    let is_clear = |relation| matches!(relation, Relation::Faster | Relation::Slower);
+    let mut effects = benchmark.effects(&focus).into_iter();
+    let (variant, effect) = effects.find(|(_, effect)| is_clear(effect.relation()))?;
+    Some(format!(
+        "The largest clear effect is that of {}, which has {} the speed of {}.",
+        benchmark.qualified_name(variant),
+        Unit::Ratio.show_estimate(effect.speed),
+        benchmark.engine(focus.reference).name,
+    ))
 }
 
 fn largest_step(benchmark: &Benchmark) -> Option<String> {

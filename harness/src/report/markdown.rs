@@ -1,7 +1,7 @@
 //! Blocks as Markdown.
 
 use super::document::{Align, Block, Illustration, Table};
-use crate::escape::{markdown, markdown_advice, plain};
+use crate::escape::{markdown, markdown_advice, plain, xml};
 
 pub(super) fn render(blocks: &[Block]) -> String {
     let list = |prefix: &str, items: &[String]| {
@@ -12,8 +12,15 @@ pub(super) fn render(blocks: &[Block]) -> String {
     };
     let parts = blocks.iter().map(|block| match block {
         Block::Heading(level, text) => format!("{} {}\n", "#".repeat(*level), markdown(text)),
-        Block::Paragraph(text) => markdown(text) + "\n",
+        Block::Paragraph(text) => markdown_advice(text) + "\n",
         Block::List(items) => list("", items),
+        Block::Failures(failures) => list("**FAILED:** ", failures),
+        Block::Terms(terms) => {
+            let lines = terms
+                .iter()
+                .map(|it| format!("> *{}*: {}\n", it.name, markdown(it.meaning)));
+            lines.collect::<Vec<_>>().join(">\n")
+        }
         Block::Warnings(warnings) => list("**Warning:** ", warnings),
         // On one line, and after other text, a command cannot close its fence.
         Block::Command(command) => format!(
@@ -21,7 +28,13 @@ pub(super) fn render(blocks: &[Block]) -> String {
             plain(command).trim_start_matches(['`', ' '])
         ),
         Block::Table(content) => table(content),
-        Block::Chart(chart) => picture(chart),
+        Block::Overview(glances) => table(&super::tables::overview(glances)),
+        Block::Charts(charts) => charts.iter().map(picture).collect::<Vec<_>>().join("\n"),
+        Block::Fold(fold) => format!(
+            "<details>\n<summary>{}</summary>\n\n{}\n</details>\n",
+            xml(&fold.label),
+            render(&fold.blocks)
+        ),
     });
     parts
         .filter(|part| !part.is_empty())

@@ -1,13 +1,22 @@
 //! What the report of one run and its terminal output hold, and in which order.
 
-use super::document::{Block, MOST_SECTIONS, Report, Section};
-use super::{findings, tables};
+use super::document::{Block, MOST_SECTIONS, Report, Section, at_most};
+use super::failures::{failures, mishaps};
+use super::glance::Glance;
+use super::{findings, parallel_findings, tables};
 use crate::chart::{self, Palette};
-use crate::gate;
+use crate::gate::{self, Judgement};
+use crate::record::Status;
 use crate::summary::{Benchmark, Summary, Trace};
 
 /// With more cases than this, the terminal shows only a benchmark's verdicts.
 const MOST_TERMINAL_CASES: usize = 120;
+
+/// The most reasons for skipped cases that the short output gives.
+const MOST_SKIPPED: usize = 6;
+
+const KEY: &str =
+    "A longer bar is faster. Brackets hold 95% intervals. `--verbose` prints every case.";
 
 const METHOD: &str = "A time is the median of a case's samples, each from a fresh process. A speed is \
     the median, over the rounds, of the baseline's time divided by the engine's, so above 1× is \
@@ -43,29 +52,31 @@ pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> 
             Some(tables::cases(benchmark)),
             tables::engines(benchmark),
         ];
+        let mut charts = chart::of_benchmark(summary, benchmark, traces, palette);
         Section {
             name: benchmark.info.name.clone(),
-            charts: chart::of_benchmark(summary, benchmark, traces, palette),
+            finding: Some(findings::in_full(benchmark)),
+            caveat: findings::failures(benchmark),
+            leading: chart::lead_with_answers(benchmark, &mut charts),
+            charts,
             tables: tables.into_iter().flatten().collect(),
         }
     };
     let judged = gate::judge_targets(summary);
     let targets = tables::targets(&judged).map(|table| Section {
         name: "Targets".to_owned(),
-        charts: Vec::new(),
+        finding: findings::targets(&judged),
         tables: vec![table],
+        ..Section::default()
     });
-    let findings = shown(summary)
-        .map(findings::in_full)
-        .chain(findings::targets(&judged));
     Report {
         title: match summary.run.suite.name.as_str() {
             "" => "Benchmark report".to_owned(),
             suite => format!("Benchmark report: {suite}"),
         },
         opening: vec![
-            Block::Heading(2, "Findings".to_owned()),
-            Block::List(findings.collect()),
+            Block::Failures(failures(&summary.benchmarks, &judged)),
+            Block::Overview(shown(summary).map(Glance::of).collect()),
             warnings(summary),
         ],
         sections: shown(summary).map(section).chain(targets).collect(),
@@ -86,8 +97,53 @@ fn method(summary: &Summary) -> Vec<Block> {
     blocks
 }
 
-/// The ranked tables, a headline for each benchmark, and the warnings.
-pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
+/// What `run` and `report` print. Failures come last, where a terminal leaves them in view.
+pub(super) fn terminal(summary: &Summary, is_verbose: bool) -> Vec<Block> {
+    let judged = gate::judge_targets(summary);
+    let mut blocks = match is_verbose {
+        true => in_tables(summary, &judged),
+        false => at_a_glance(summary, &judged),
+    };
+    blocks.push(warnings(summary));
+    blocks.push(Block::Failures(failures(&summary.benchmarks, &judged)));
+    blocks
+}
+
+/// A short block for each benchmark, and a line for whatever its bars cannot show.
+fn at_a_glance(summary: &Summary, judged: &[Judgement]) -> Vec<Block> {
+    // In weak scaling no two thread counts share an instance, so bars would have nothing to compare.
+    let (mut glances, mut weak) = (Vec::new(), Vec::new());
+    for benchmark in shown(summary) {
+        match tables::weak(summary, benchmark) {
+            Some(table) => weak.push(Block::Table(table)),
+            None => glances.push(Glance::of(benchmark)),
+        }
+    }
+    let sweeps = shown(summary).filter_map(tables::sweeps).map(Block::Table);
+    let key = (!glances.is_empty()).then(|| KEY.to_owned());
+    let about = |benchmark: &Benchmark, line| format!("{}: {line}", benchmark.info.name);
+    let simulated =
+        shown(summary).filter_map(|it| Some(about(it, parallel_findings::simulated(it)?)));
+    let skipped = shown(summary).flat_map(|benchmark| {
+        mishaps(benchmark, |status| status == Status::Skipped)
+            .map(move |line| about(benchmark, line))
+    });
+    let lines = key
+        .into_iter()
+        .chain(simulated)
+        .chain(at_most(MOST_SKIPPED, skipped))
+        .chain(findings::targets(judged));
+    [
+        vec![Block::Overview(glances)],
+        weak,
+        sweeps.collect(),
+        vec![Block::List(lines.collect())],
+    ]
+    .concat()
+}
+
+/// The ranked tables, and a headline for each benchmark.
+fn in_tables(summary: &Summary, judged: &[Judgement]) -> Vec<Block> {
     let mut blocks = Vec::new();
     for benchmark in shown(summary) {
         let is_long = benchmark.cases.len() > MOST_TERMINAL_CASES;
@@ -122,10 +178,9 @@ pub(super) fn terminal(summary: &Summary) -> Vec<Block> {
         blocks.extend(tables::weak(summary, benchmark).map(Block::Table));
         blocks.extend(tables::simulated(benchmark).map(Block::Table));
     }
-    blocks.extend(tables::targets(&gate::judge_targets(summary)).map(Block::Table));
+    blocks.extend(tables::targets(judged).map(Block::Table));
     blocks.push(Block::List(
         shown(summary).map(findings::headline).collect(),
     ));
-    blocks.push(warnings(summary));
     blocks
 }

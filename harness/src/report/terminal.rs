@@ -3,7 +3,13 @@
 use comfy_table::{CellAlignment, TableComponent, presets};
 
 use super::document::{Align, Block, Table};
+use super::glance::Glance;
 use crate::escape::plain;
+
+/// The length of the longest bar, in characters.
+const BAR_WIDTH: usize = 16;
+/// Names are padded to this at least, so that most benchmarks line up with each other.
+const NAME_WIDTH: usize = 23;
 
 /// Charts are left out.
 pub(super) fn render(blocks: &[Block]) -> String {
@@ -18,6 +24,7 @@ pub(super) fn render(blocks: &[Block]) -> String {
             plain(text) + "\n"
         }
         Block::List(items) => lines("", items),
+        Block::Failures(failures) => lines("FAILED: ", failures),
         Block::Warnings(warnings) => lines("warning: ", warnings),
         Block::Table(table) => format!(
             "{}\n{}\n{}",
@@ -25,12 +32,55 @@ pub(super) fn render(blocks: &[Block]) -> String {
             grid(table),
             lines("  ", &table.notes)
         ),
-        Block::Chart(_) => String::new(),
+        Block::Overview(glances) => glances.iter().map(bars).collect(),
+        Block::Fold(fold) => render(&fold.blocks),
+        Block::Charts(_) | Block::Terms(_) => String::new(),
     });
     parts
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("\n")
+}
+
+fn bars(glance: &Glance) -> String {
+    let against = glance
+        .reference
+        .as_ref()
+        .map(|name| format!(", against {name}"));
+    let heading = format!(
+        "{}: {}{}",
+        glance.benchmark,
+        glance.scope,
+        against.unwrap_or_default()
+    );
+    let rows = glance.bars.iter().map(|it| {
+        let figures = [it.speed.as_str(), &it.notes].join("  ");
+        [
+            format!("  {:NAME_WIDTH$}", plain(&it.name)),
+            format!("{:>7}", it.time),
+            it.length.map_or_else(|| "✕".to_owned(), bar),
+            figures.trim().to_owned(),
+        ]
+    });
+    let mut grid = comfy_table::Table::new();
+    grid.load_preset(presets::NOTHING)
+        .remove_style(TableComponent::VerticalLines)
+        .add_rows(rows);
+    grid.column_iter_mut().for_each(|column| {
+        column.set_padding((0, 1));
+    });
+    let more = match glance.left_out {
+        0 => String::new(),
+        more => format!("  and {more} more\n"),
+    };
+    format!("{}\n{}\n{more}", plain(&heading), grid.trim_fmt())
+}
+
+/// In eighths of a character, and never none.
+fn bar(length: f64) -> String {
+    const ENDS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((length * 8.0 * BAR_WIDTH as f64).round() as usize).max(1);
+    "█".repeat(eighths / 8) + ENDS[eighths % 8]
 }
 
 fn grid(table: &Table) -> String {

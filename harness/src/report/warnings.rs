@@ -199,7 +199,7 @@ fn repeated_rounds(summary: &Summary) -> Option<String> {
 fn unlisted_names(summary: &Summary) -> Option<String> {
     let (column, name) = summary.unlisted.first()?;
     Some(format!(
-        "The samples have the {column} `{name}`, which run.json does not list. If a spreadsheet changed the name, restore it and keep that column as text.",
+        "The samples have the {column} “{name}”, which run.json does not list. If a spreadsheet changed the name, restore it and keep that column as text.",
     ))
 }
 

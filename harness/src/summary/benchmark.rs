@@ -21,6 +21,7 @@ pub(crate) struct Benchmark {
     /// What independent processes gain on this machine, by their number.
     pub(crate) ceilings: BTreeMap<usize, Estimate>,
     pub(crate) simulations: Simulations,
+    pub(super) is_ablation: bool,
     /// For each entrant, the places of its cases.
     entrants: BTreeMap<Entrant, Vec<u32>>,
     /// For each instance the place of its first case, and then the number of cases.
@@ -58,6 +59,7 @@ impl Benchmark {
             ),
             baseline: cases[0].entrant(),
             simulations: Simulations::new(),
+            is_ablation: super::question::is_ablation(&info),
             info,
             cases,
             entrants,

@@ -183,7 +183,7 @@ fn a_label_that_became_a_number_is_recognised_and_a_date_is_reported() {
     );
     assert!(warns(
         &Summary::of(&run, &steady("8-Jan", "a", 1, 1.0)),
-        "instance `8-Jan`"
+        "instance “8-Jan”"
     ));
 }
 

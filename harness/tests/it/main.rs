@@ -9,6 +9,8 @@ mod manual;
 mod othello;
 mod outside;
 mod ports;
+#[cfg(target_os = "linux")]
+mod printed;
 mod programs;
 mod queens;
 mod release;

@@ -54,7 +54,7 @@ fn read(folder: &TempDir, name: impl AsRef<Path>) -> String {
 
 #[test]
 fn the_table_ranks_right_answers_and_says_who_meets_the_targets() {
-    let (code, text) = searchbench("report", &[&folder(0.25, "CPU")], &[]);
+    let (code, text) = searchbench("report", &[&folder(0.25, "CPU")], &["--verbose"]);
     assert_eq!(code, 0, "{text}");
     for words in [
         "8 1 fast 1 250 ms 4.00×",
@@ -80,7 +80,9 @@ fn names_stay_text_in_every_file() {
             r"=\textless{}b\textgreater{}\_\textbar{}\&",
         ),
     ] {
+        // The page's own script is its last element.
         let text = read(&folder, name);
+        let text = text.rsplit_once("</main>").map_or(&*text, |parts| parts.0);
         assert!(
             text.contains(spelling) && !text.contains("<script"),
             "{name}"
@@ -117,7 +119,7 @@ fn options_choose_engines_and_baseline_and_only_stale_charts_go() {
     let (_, text) = searchbench(
         "report",
         &[&folder],
-        &["--engines", "base,fast", "--baseline", "fast"],
+        &["--engines", "base,fast", "--baseline", "fast", "--verbose"],
     );
     assert!(
         text.contains("base 1 1.00 s 0.250×") && !text.contains("cheat"),
@@ -137,6 +139,12 @@ fn bad_input_is_refused_before_anything_is_written() {
     for (options, words) in [
         (["--engines", "fsat"], "did you mean `fast`"),
         (["--size", "9x9"], "1200x800"),
+        (["--paper", "--width=84"], "84mm"),
+        (
+            ["--paper", "--columns=engine,medain"],
+            "did you mean `median`",
+        ),
+        (["--rename", "fsat=ours"], "did you mean `fast`"),
     ] {
         let (code, text) = searchbench("report", &[&folder], &options);
         assert!(code == 2 && text.contains(words), "{text}");
@@ -160,4 +168,95 @@ fn compare_shows_the_change_and_names_another_machine() {
     );
     assert!(read(&after, "comparison/charts/up-change.svg").contains("250 ms → 500 ms"));
     assert!(read(&after, "comparison/charts/up-runs.svg").contains("old: 250 ms"));
+}
+
+#[test]
+fn the_terminal_has_a_bar_for_each_engine_and_ends_with_what_failed() {
+    let (_, text) = searchbench("report", &[&folder(0.25, "CPU")], &[]);
+    let words = [
+        "fast 250 ms ████████████████ 4.00×",
+        "base 1.00 s ████ 1.00×",
+        "cheat ✕ wrong answer",
+        "FAILED: ../up: cheat, instance 8, wrong answer",
+        "FAILED: Targets are missed",
+    ];
+    let places = words.map(|words| text.find(words).expect(&text));
+    assert!(places.is_sorted() && !text.contains("Median"), "{text}");
+}
+
+#[test]
+fn the_page_opens_with_failures_and_a_summary_and_folds_the_rest() {
+    let folder = folder(0.25, "CPU");
+    searchbench("report", &[&folder], &[]);
+    let page = read(&folder, "report.html");
+    let words = [
+        "cheat, instance 8, wrong answer",
+        "<td>fast</td><td class=\"number\">250 ms</td>",
+        "2.00× <small>over =&lt;b&gt;",
+        "<dfn>Margin</dfn>",
+        "up-ladder.pdf\" href=\"data:application/pdf;base64,JVBER",
+        "up-time.png",
+        "<details>",
+        "up-spread.svg",
+    ];
+    assert!(
+        words
+            .map(|words| page.find(words).expect(words))
+            .is_sorted()
+    );
+    assert_eq!(page.matches("<dfn>Margin</dfn>").count(), 1);
+}
+
+#[test]
+fn a_comparison_names_who_got_faster_got_slower_and_broke() {
+    let (before, after) = (folder(0.25, "CPU"), folder(0.125, "CPU"));
+    let samples = read(&after, "samples.csv")
+        .replace(",1.0,", ",2.0,")
+        .replace("&,1,6,ok", "&,1,6,crashed");
+    fs::write(after.path().join("samples.csv"), samples).unwrap();
+    let (_, text) = searchbench("compare", &[&before, &after], &[]);
+    let finding = format!(
+        "Broke: {EVIL}. Slower: base, at 0.500× the speed. Faster: fast, at 2.00× the speed."
+    );
+    assert!(text.contains(&finding), "{text}");
+    assert!(text.contains(&format!(
+        "FAILED: ../up: {EVIL} broke on instance 8, crashed"
+    )));
+}
+
+#[test]
+fn a_paper_gets_bare_figures_with_captions_and_tables_with_their_notes() {
+    let folder = folder(0.25, "Some CPU");
+    let options = [
+        "--paper",
+        "--width",
+        "3in",
+        "--rename",
+        "fast=ours",
+        "--columns",
+        "median,engine",
+    ];
+    assert_eq!(searchbench("report", &[&folder], &options).0, 0);
+    let figure = read(&folder, "charts/up-ladder.svg");
+    assert!(figure.starts_with("<svg width=\"76.200mm\"") && figure.contains("ours"));
+    assert!(!figure.contains("Some CPU") && !figure.contains("../up"));
+    for name in ["charts/up-ladder.txt", "charts/up-ladder.tex"] {
+        let caption = read(&folder, name);
+        assert!(
+            caption.contains("Some CPU. 6 samples a case. Medians"),
+            "{caption}"
+        );
+    }
+    let table = read(&folder, "tables/up-cases.tex");
+    for words in [
+        "Median & Engine \\\\",
+        "250 ms & ours \\\\",
+        "cheat (a)",
+        "\\strut (a) wrong answer.",
+    ] {
+        assert!(table.contains(words), "{words} in {table}");
+    }
+    assert!(read(&folder, "summary.csv").contains(",fast,"));
+    searchbench("report", &[&folder], &[]);
+    assert!(!folder.path().join("charts/up-ladder.tex").exists());
 }

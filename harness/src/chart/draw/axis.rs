@@ -9,11 +9,14 @@ use crate::units::Unit;
 /// The height of the tick labels below a level axis.
 pub(super) const TICKS_HEIGHT: f64 = 22.0;
 
+/// How far a label may stand out from its panel, which is no further than the narrowest margin.
+const OVERHANG: f64 = 3.0;
+
 /// An axis before it has met its values.
 #[derive(Clone, Debug)]
 pub(in crate::chart) struct Axis {
     pub(super) title: String,
-    unit: Unit,
+    pub(super) unit: Unit,
     log: bool,
     /// Ticks stand at the values themselves.
     discrete: bool,
@@ -76,6 +79,17 @@ impl Axis {
         self.anchors
             .extend(self.labels.iter().map(|(value, _)| value));
         self
+    }
+
+    /// Whether lengths along the two can be compared, so that they must have one scale.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let measures_the_same = (self.unit, self.log) == (other.unit, other.log);
+        std::ptr::eq(self, other) || measures_the_same && !self.discrete && !other.discrete
+    }
+
+    /// The values that it must reach besides those of the data.
+    pub(super) fn anchors(&self) -> impl Iterator<Item = f64> {
+        self.anchors.iter().copied()
     }
 
     /// The scale that holds all the `values`, with at most about `most_ticks`.
@@ -191,10 +205,10 @@ impl Scale {
 
     /// Draws upright grid lines, and below `area` those labels that have room within `bounds`.
     pub(super) fn draw_level(&self, canvas: &Canvas, area: Area, bounds: Area) {
-        let mut free_from = bounds.left - 12.0;
+        let mut free_from = bounds.left - OVERHANG;
         for (tick, label) in &self.ticks {
             let (x, half) = (self.x(*tick, area), Font::TICK.width(label) / 2.0);
-            if x - half >= free_from && x + half <= bounds.right + 12.0 {
+            if x - half >= free_from && x + half <= bounds.right + OVERHANG {
                 canvas.line(&[(x, area.top), (x, area.bottom)], GRID, 1.0);
                 canvas.line(&[(x, area.bottom), (x, area.bottom + 4.0)], RULE, 1.0);
                 canvas.text(label, (x, area.bottom + 13.0), Font::TICK, Anchor::Middle);

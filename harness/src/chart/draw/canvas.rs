@@ -54,17 +54,21 @@ pub(super) enum Anchor {
 
 pub(super) struct Canvas<'a>(DrawingArea<SVGBackend<'a>, Shift>);
 
-/// An SVG document of `shown` pixels, on which `paint` draws in an area of `size`.
-pub(super) fn svg(size: Point, shown: (u32, u32), paint: impl FnOnce(&Canvas)) -> String {
+/// An SVG document whose width and height are `shown`, on which `paint` draws in an area of `size`.
+pub(super) fn svg(size: Point, shown: [String; 2], paint: impl FnOnce(&Canvas)) -> String {
     let (width, height) = (fine(size.0) as u32, fine(size.1) as u32);
     let mut svg = String::new();
     let canvas = Canvas(SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area());
     canvas.fill(Area::new((0.0, 0.0), size), PAPER);
     paint(&canvas);
     drop(canvas);
-    let size = |width, height| format!(r#"<svg width="{width}" height="{height}""#);
-    svg.replacen(&size(width, height), &size(shown.0, shown.1), 1)
-        .replace(r#" opacity="1""#, "")
+    let size = |[width, height]: [String; 2]| format!(r#"<svg width="{width}" height="{height}""#);
+    svg.replacen(
+        &size([width, height].map(|side| side.to_string())),
+        &size(shown),
+        1,
+    )
+    .replace(r#" opacity="1""#, "")
 }
 
 fn fine(length: f64) -> i32 {

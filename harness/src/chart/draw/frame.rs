@@ -5,10 +5,16 @@ use std::str::FromStr;
 use super::canvas::{self, Anchor, Area, Canvas};
 use super::legend::{Key, Legend};
 use super::text::{Font, Paragraph};
-use super::{HeatMap, Plot, Rows, Timeline, heat, lanes, plot, rows};
+use super::{HeatMap, Plot, Rows, Timeline, Width, heat, lanes, plot, rows};
 
 const MARGIN: f64 = 22.0;
 const GAP: f64 = 14.0;
+/// A figure for a paper has just enough margin for a label that stands out from its axis.
+const PAPER_MARGIN: f64 = 3.0;
+/// The size of a paper's smallest text. It stays over 7 pt if LaTeX shrinks 84 mm to its own 81 mm.
+const SMALLEST_POINTS: f64 = 7.35;
+/// A figure's panels are flattened to stay within this many millimetres, if they can be.
+const TALLEST_FIGURE: f64 = 150.0;
 /// The widths at which text is neither crowded nor tiny. Other sizes are scaled from these.
 const LAYOUT_WIDTHS: (f64, f64) = (Chart::NARROW, 1100.0);
 
@@ -79,7 +85,38 @@ impl Chart {
     pub(crate) fn svg(&self, width: f64) -> String {
         let frame = Frame::new(self, width);
         let height = (frame.own_height() + frame.body_heights().1).ceil();
-        frame.svg(height, (width as u32, height as u32))
+        frame.svg(height, [width, height].map(|side| side.to_string()))
+    }
+
+    /// All the words that a figure for a paper leaves to its caption.
+    pub(crate) fn caption(&self) -> String {
+        format!("{} {}", self.description(), self.footer.trim_end())
+    }
+
+    /// An SVG document without title or footer, and its height in millimetres.
+    pub(crate) fn svg_for_paper(&self, width: Width) -> (String, f64) {
+        let units = width.points() * Font::SMALL.size / SMALLEST_POINTS;
+        let millimetres_per_unit = width.millimetres() / units;
+        let mut body = self.body.clone();
+        if let Body::Rows(panels) = &mut body {
+            panels.iter_mut().for_each(Rows::make_compact);
+        }
+        let bare = Self {
+            title: String::new(),
+            subtitle: String::new(),
+            footer: String::new(),
+            body,
+            ..self.clone()
+        };
+        let frame = Frame::with_margin(&bare, units, PAPER_MARGIN);
+        let (least, preferred) = frame.body_heights();
+        let room = TALLEST_FIGURE / millimetres_per_unit - frame.own_height();
+        let height = (frame.own_height() + preferred.min(room).max(least)).ceil();
+        let sides = [width.millimetres(), height * millimetres_per_unit];
+        (
+            frame.svg(height, sides.map(|side| format!("{side:.3}mm"))),
+            sides[1],
+        )
     }
 
     /// An SVG document of exactly this size. If the content needs more, all of it shrinks alike.
@@ -92,14 +129,23 @@ impl Chart {
         while frame.own_height() + frame.body_heights().0 > frame.width * aspect {
             frame = Frame::new(self, frame.width * 1.04);
         }
-        frame.svg(frame.width * aspect, (width, height))
+        frame.svg(
+            frame.width * aspect,
+            [width, height].map(|side| side.to_string()),
+        )
     }
+}
+
+/// A part that is empty needs no gap either.
+fn with_gap(height: f64, gap: f64) -> f64 {
+    if height > 0.0 { height + gap } else { 0.0 }
 }
 
 /// A chart laid out for a width.
 struct Frame<'a> {
     body: &'a Body,
     width: f64,
+    margin: f64,
     title: Paragraph,
     subtitle: Paragraph,
     legend: Legend,
@@ -108,38 +154,38 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn new(chart: &'a Chart, width: f64) -> Self {
-        let inner = width - 2.0 * MARGIN;
+        Self::with_margin(chart, width, MARGIN)
+    }
+
+    fn with_margin(chart: &'a Chart, width: f64, margin: f64) -> Self {
+        let inner = width - 2.0 * margin;
         Self {
             body: &chart.body,
             width,
+            margin,
             title: Font::TITLE.wrap(&chart.title, inner, 4),
             subtitle: Font::SUBTITLE.wrap(&chart.subtitle, inner, 8),
             legend: Legend::new(&chart.legend, inner),
-            footer: Font::SMALL.wrap(&chart.footer, inner, 12),
+            footer: Font::FOOTER.wrap(&chart.footer, inner, 12),
         }
     }
 
     fn legend_top(&self) -> f64 {
-        MARGIN + self.title.height() + 2.0 + self.subtitle.height() + GAP
+        self.margin + with_gap(self.title.height(), 2.0) + with_gap(self.subtitle.height(), GAP)
     }
 
     fn body_top(&self) -> f64 {
-        self.legend_top()
-            + if self.legend.height > 0.0 {
-                self.legend.height + GAP
-            } else {
-                0.0
-            }
+        self.legend_top() + with_gap(self.legend.height, GAP)
     }
 
     /// The height of all but the body.
     fn own_height(&self) -> f64 {
-        self.body_top() + GAP + self.footer.height() + MARGIN
+        self.body_top() + with_gap(self.footer.height(), GAP) + self.margin
     }
 
     /// The least and the preferred height of the body.
     fn body_heights(&self) -> (f64, f64) {
-        let width = self.width - 2.0 * MARGIN;
+        let width = self.width - 2.0 * self.margin;
         match self.body {
             Body::Plots(plots) => plot::heights(plots, width),
             Body::Rows(panels) => rows::heights(panels, width),
@@ -148,20 +194,24 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn svg(&self, height: f64, shown: (u32, u32)) -> String {
+    fn svg(&self, height: f64, shown: [String; 2]) -> String {
         canvas::svg((self.width, height), shown, |canvas| {
             self.draw(canvas, height)
         })
     }
 
     fn draw(&self, canvas: &Canvas, height: f64) {
-        let below_title = canvas.paragraph(&self.title, (MARGIN, MARGIN), Anchor::Start);
-        canvas.paragraph(&self.subtitle, (MARGIN, below_title + 2.0), Anchor::Start);
-        self.legend.draw(canvas, (MARGIN, self.legend_top()));
-        let footer_top = height - MARGIN - self.footer.height();
+        let margin = self.margin;
+        let below_title = canvas.paragraph(&self.title, (margin, margin), Anchor::Start);
+        canvas.paragraph(&self.subtitle, (margin, below_title + 2.0), Anchor::Start);
+        self.legend.draw(canvas, (margin, self.legend_top()));
+        let footer_top = height - margin - self.footer.height();
         let area = Area::new(
-            (MARGIN, self.body_top()),
-            (self.width - MARGIN, footer_top - GAP),
+            (margin, self.body_top()),
+            (
+                self.width - margin,
+                height - margin - with_gap(self.footer.height(), GAP),
+            ),
         );
         match self.body {
             Body::Plots(plots) => plot::draw(plots, canvas, area),
@@ -169,6 +219,6 @@ impl<'a> Frame<'a> {
             Body::Timelines(timelines) => lanes::draw(timelines, canvas, area),
             Body::HeatMaps(maps) => heat::draw(maps, canvas, area),
         }
-        canvas.paragraph(&self.footer, (MARGIN, footer_top), Anchor::Start);
+        canvas.paragraph(&self.footer, (margin, footer_top), Anchor::Start);
     }
 }

@@ -10,7 +10,7 @@ use crate::summary::{Activity, Lane};
 use crate::units::Unit;
 
 const GAP: f64 = 16.0;
-const LEFT: f64 = 72.0;
+const LEFT: f64 = 76.0;
 const RIGHT: f64 = 70.0;
 const AXIS_TITLE: &str = "Time since the search began";
 

@@ -13,6 +13,7 @@ mod rows;
 mod style;
 mod text;
 mod ticks;
+mod width;
 
 pub(super) use axis::Axis;
 pub(super) use frame::Body;
@@ -24,3 +25,4 @@ pub(super) use plot::{Failure, Plot, Series};
 pub(super) use rows::{Mark, Row, Rows};
 pub(super) use style::{Dash, Style};
 pub(super) use text::{FONT_FILES, has_glyph};
+pub(crate) use width::Width;

@@ -131,6 +131,7 @@ pub(super) fn draw(plots: &[Plot], canvas: &Canvas, area: Area) {
         let top = area.top + (index / grid.columns) as f64 * (height + GAP);
         Panel::new(
             plot,
+            plots,
             &grid,
             Area::new((left, top), (left + grid.width, top + height)),
         )
@@ -147,22 +148,26 @@ struct Panel<'a> {
 }
 
 impl<'a> Panel<'a> {
-    fn new(plot: &'a Plot, grid: &Grid, whole: Area) -> Self {
+    fn new(plot: &'a Plot, all: &[Plot], grid: &Grid, whole: Area) -> Self {
         let mut data = Area {
             top: whole.top + grid.head,
             bottom: whole.bottom - grid.foot,
             ..whole
         };
+        let alike = all.iter().filter(|other| other.y.is_like(&plot.y));
         let y = plot.y.fit(
-            plot.extent().map(|point| point.1),
+            alike.flat_map(|it| it.extent().map(|point| point.1).chain(it.y.anchors())),
             (data.height() / 38.0) as usize,
         );
         let strip_labels = largest(plot.strips().keys().map(|what| Font::FAILURE.width(what)));
         data.left += y.label_width().max(strip_labels) + 8.0;
-        let xs = plot
-            .extent()
-            .map(|point| point.0)
-            .chain(plot.failures.iter().map(|failure| failure.x));
+        let xs = all
+            .iter()
+            .filter(|it| it.x.is_like(&plot.x))
+            .flat_map(|it| {
+                let failures = it.failures.iter().map(|failure| failure.x);
+                it.extent().map(|point| point.0).chain(failures)
+            });
         let x = plot.x.fit(xs, (data.width() / 75.0) as usize);
         Self {
             plot,

@@ -68,6 +68,7 @@ pub(in crate::chart) struct Rows {
     pub(in crate::chart) reference: Option<f64>,
     /// Dashed lines.
     pub(in crate::chart) limits: Vec<f64>,
+    is_compact: bool,
 }
 
 impl Rows {
@@ -77,7 +78,27 @@ impl Rows {
             rows,
             reference: None,
             limits: Vec::new(),
+            is_compact: false,
         }
+    }
+
+    /// Gives the data the room of the figures. A value stands beside its mark, and leaves its interval
+    /// to the whisker. Only a stack keeps its column, which names its points.
+    pub(super) fn make_compact(&mut self) {
+        self.is_compact = true;
+        for row in &mut self.rows {
+            row.remark.clear();
+            if !matches!(row.mark, Mark::Stack(_)) {
+                row.figures.clear();
+            }
+        }
+    }
+
+    /// Every value that the axis must hold.
+    fn extent(&self) -> impl Iterator<Item = f64> {
+        let marks = self.rows.iter().flat_map(|row| row.mark.values());
+        let lines = self.limits.iter().copied().chain(self.reference);
+        marks.chain(lines).chain(self.axis.anchors())
     }
 }
 
@@ -115,7 +136,11 @@ impl Columns {
         );
         Self {
             labels,
-            data: width - MARKER_COLUMN - labels - figures - 28.0,
+            data: width
+                - MARKER_COLUMN
+                - labels
+                - figures
+                - if figures > 0.0 { 28.0 } else { 14.0 },
             figures,
         }
     }
@@ -176,7 +201,11 @@ impl<'a> Panel<'a> {
             .iter()
             .map(|row| Texts::new(row, columns))
             .collect();
-        let usual_height = largest(texts.iter().map(Texts::height)).min(32.0);
+        let usual_height = largest(texts.iter().map(Texts::height)).min(if content.is_compact {
+            0.0
+        } else {
+            33.0
+        });
         let title_width = columns.data + 2.0 * columns.labels.min(columns.figures);
         Self {
             content,
@@ -201,24 +230,21 @@ impl<'a> Panel<'a> {
         self.data_height(spacing) + TICKS_HEIGHT + 3.0 + self.title.height()
     }
 
-    fn draw(&self, canvas: &Canvas, whole: Area, columns: Columns, spacing: f64) {
+    fn draw(&self, all: &[Rows], canvas: &Canvas, whole: Area, columns: Columns, spacing: f64) {
         let Rows {
             axis,
             rows,
             reference,
             limits,
+            is_compact,
         } = self.content;
         let left = whole.left + MARKER_COLUMN + columns.labels + 14.0;
         let data = Area::new(
             (left, whole.top),
             (left + columns.data, whole.top + self.data_height(spacing)),
         );
-        let values = rows
-            .iter()
-            .flat_map(|row| row.mark.values())
-            .chain(*reference)
-            .chain(limits.iter().copied());
-        let scale = axis.fit(values, (data.width() / 70.0) as usize);
+        let alike = all.iter().filter(|other| other.axis.is_like(axis));
+        let scale = axis.fit(alike.flat_map(Rows::extent), (data.width() / 70.0) as usize);
         scale.draw_level(canvas, data, whole);
         canvas.paragraph(
             &self.title,
@@ -240,6 +266,12 @@ impl<'a> Panel<'a> {
             (band.top, band.bottom) = (band.bottom, band.bottom + self.row_height(texts, spacing));
             draw_texts(canvas, row.style, texts, band, whole.left);
             draw_mark(canvas, row, texts, band, &scale, reference.unwrap_or(0.0));
+            if let (true, Mark::Bar(value) | Mark::Point(value)) = (is_compact, &row.mark) {
+                let start = reference.filter(|_| matches!(row.mark, Mark::Bar(_)));
+                let right = start.map_or(value.high(), |start| start.max(value.high()));
+                let ends = [value.low(), value.high(), right].map(|end| scale.x(end, band));
+                draw_value(canvas, &axis.unit.show(value.value), ends, band);
+            }
         }
         limits
             .iter()
@@ -278,6 +310,23 @@ fn draw_texts(canvas: &Canvas, style: Style, texts: &Texts, band: Area, left: f6
     }
 }
 
+/// In the first place with room: after all of the mark, before its whisker, or after its whisker.
+/// If the whisker fills the row, the value stands above it.
+fn draw_value(canvas: &Canvas, text: &str, [low, high, right]: [f64; 3], band: Area) {
+    const CLEARANCE: f64 = 7.0;
+    let font = Font {
+        color: INK,
+        ..Font::SMALL
+    };
+    let (width, middle) = (font.width(text), band.top + band.height() / 2.0);
+    let mut starts = [right + CLEARANCE, low - CLEARANCE - width, high + CLEARANCE].into_iter();
+    let place = match starts.find(|x| (band.left..=band.right - width).contains(x)) {
+        Some(x) => (x, middle),
+        None => (low + CLEARANCE, middle - CLEARANCE),
+    };
+    canvas.text(text, place, font, Anchor::Start);
+}
+
 fn draw_mark(canvas: &Canvas, row: &Row, texts: &Texts, band: Area, scale: &Scale, origin: f64) {
     let (x, middle) = (|value| scale.x(value, band), band.top + band.height() / 2.0);
     let whisker = |estimate: Estimate, y, color| {
@@ -297,8 +346,10 @@ fn draw_mark(canvas: &Canvas, row: &Row, texts: &Texts, band: Area, scale: &Scal
                 (from.min(to), middle - half),
                 (from.max(to).max(from.min(to) + 1.5), middle + half),
             );
-            // Tinted, so that the whisker shows on the darkest colours too.
-            canvas.fill(bar, row.style.tint(0.6));
+            // Tinted, so that the whisker shows on the darkest colours too, and so does a value
+            // that has no column of its own.
+            let strength = if row.figures.is_empty() { 0.3 } else { 0.6 };
+            canvas.fill(bar, row.style.tint(strength));
             canvas.outline(bar, row.style.color);
             whisker(*estimate, middle, INK);
         }
@@ -369,12 +420,12 @@ pub(super) fn heights(panels: &[Rows], width: f64) -> (f64, f64) {
     )
 }
 
-pub(super) fn draw(panels: &[Rows], canvas: &Canvas, mut area: Area) {
-    let (columns, panels) = lay_out(panels, area.width());
+pub(super) fn draw(all: &[Rows], canvas: &Canvas, mut area: Area) {
+    let (columns, panels) = lay_out(all, area.width());
     let rows: usize = panels.iter().map(|panel| panel.texts.len()).sum();
     let spacing = (area.height() - total_height(&panels, 0.0)) / rows as f64;
     for panel in panels {
-        panel.draw(canvas, area, columns, spacing);
+        panel.draw(all, canvas, area, columns, spacing);
         area.top += panel.height(spacing) + GAP;
     }
 }

@@ -64,7 +64,9 @@ impl Font {
     pub(super) const LABEL: Self = Self::new(13.0, false, INK);
     pub(super) const STRONG: Self = Self::new(13.0, true, INK);
     pub(super) const TICK: Self = Self::new(12.0, false, MUTED);
-    pub(super) const SMALL: Self = Self::new(11.0, false, MUTED);
+    /// The smallest in a figure for a paper, which has no footer.
+    pub(super) const SMALL: Self = Self::new(12.0, false, MUTED);
+    pub(super) const FOOTER: Self = Self::new(11.0, false, MUTED);
     pub(super) const FAILURE: Self = Self::new(12.0, false, ALARM);
 
     const fn new(size: f64, bold: bool, color: RGBColor) -> Self {
@@ -126,6 +128,7 @@ impl Font {
         };
         after(&[' '])
             .or_else(|| after(&['-', ':', ',', '_', '/']))
+            .or_else(|| Some(text[..end].rfind(':')? + 1))
             .unwrap_or(end)
     }
 
@@ -173,6 +176,7 @@ mod tests {
             ["a few short", "words here"]
         );
         assert_eq!(lines("root-split:depth=12", 3), ["root-split:", "depth=12"]);
+        assert_eq!(lines("my:selective=off", 3), ["my:", "selective=off"]);
         assert_eq!(lines("an-endless-name-of-version-2", 1), ["an-en…sion-2"]);
     }
 }

@@ -4,7 +4,7 @@ use super::subject::{Subject, WHISKERS, thinned};
 use crate::chart::Chart;
 use crate::chart::draw::{Axis, Body, Mark, Row, Rows};
 use crate::stats::{self, Relation};
-use crate::summary::Entrant;
+use crate::summary::{Entrant, Question};
 use crate::units::Unit;
 
 /// The most dots in a row.
@@ -16,10 +16,17 @@ pub(super) fn ladder(subject: &Subject) -> Option<Chart> {
     let Subject {
         benchmark, focus, ..
     } = subject;
-    let entrants = subject.entrants();
+    let mut entrants = subject.entrants();
     let time = benchmark.mean(&focus.instances, focus.reference, |case| case.seconds)?;
     if entrants.len() < 2 {
         return None;
+    }
+    let mut order = "";
+    if benchmark.question() == Question::Ablation {
+        // The reference and whatever failed have no effect, and come before all that do.
+        let effects = benchmark.effects(focus);
+        entrants.sort_by_cached_key(|entrant| effects.iter().position(|it| it.0 == *entrant));
+        order = " The largest effects come first.";
     }
     let baseline = benchmark.name(focus.reference);
     let rows = entrants
@@ -34,7 +41,7 @@ pub(super) fn ladder(subject: &Subject) -> Option<Chart> {
         None => format!("The baseline, {baseline}, takes {time}."),
     };
     let subtitle = format!(
-        "{}. {reference} Further right is faster.",
+        "{}. {reference} Further right is faster.{order}",
         subject.caption()
     );
     Some(subject.chart(

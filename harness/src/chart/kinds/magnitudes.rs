@@ -12,23 +12,28 @@ use crate::units::Unit;
 /// Figures further apart than this get a logarithmic axis, on which a bar's length means nothing.
 const WIDEST_FOR_BARS: f64 = 60.0;
 
-/// A row for each entrant, with its figure and a remark.
-fn panel(
-    subject: &Subject,
-    title: &str,
-    unit: Unit,
-    figures: Vec<(Entrant, Option<Estimate>, String)>,
-    limits: &[f64],
-) -> Rows {
-    let values = || {
-        figures
-            .iter()
-            .filter_map(|figure| Some(figure.1?.value))
-            .chain(limits.iter().copied())
-    };
-    let least = values().fold(f64::INFINITY, f64::min);
-    let log = least > 0.0 && values().fold(0.0, f64::max) > WIDEST_FOR_BARS * least;
-    let row = |(entrant, figure, remark): (Entrant, Option<Estimate>, String)| {
+/// An entrant, its figure and a remark.
+type Figure = (Entrant, Option<Estimate>, String);
+
+fn needs_log<'a>(figures: impl IntoIterator<Item = &'a Figure>, limits: &[f64]) -> bool {
+    let values = figures
+        .into_iter()
+        .filter_map(|figure| Some(figure.1?.value));
+    let values: Vec<f64> = values.chain(limits.iter().copied()).collect();
+    let least = values.iter().copied().fold(f64::INFINITY, f64::min);
+    least > 0.0 && values.iter().any(|&value| value > WIDEST_FOR_BARS * least)
+}
+
+/// A row for each figure, in a chart that has no other panel.
+fn panel(subject: &Subject, title: &str, unit: Unit, figures: Vec<Figure>, limits: &[f64]) -> Rows {
+    let log = needs_log(&figures, limits);
+    let mut panel = panel_on(subject, title, unit, log, figures);
+    panel.limits = limits.to_vec();
+    panel
+}
+
+fn panel_on(subject: &Subject, title: &str, unit: Unit, log: bool, figures: Vec<Figure>) -> Rows {
+    let row = |(entrant, figure, remark): Figure| {
         let figure = figure.filter(|_| !subject.benchmark.was_wrong(entrant));
         Row {
             figures: figure
@@ -47,16 +52,14 @@ fn panel(
     } else {
         Axis::linear(title, unit)
     };
-    let mut panel = Rows::new(axis, figures.into_iter().map(row).collect());
-    panel.limits = limits.to_vec();
-    panel
+    Rows::new(axis, figures.into_iter().map(row).collect())
 }
 
 fn means(
     subject: &Subject,
     entrants: &[Entrant],
     figure: fn(&CaseSummary) -> Option<Estimate>,
-) -> Vec<(Entrant, Option<Estimate>, String)> {
+) -> Vec<Figure> {
     let mean = |&entrant: &Entrant| {
         (
             entrant,
@@ -129,21 +132,21 @@ pub(super) fn time(subject: &Subject) -> Option<Chart> {
     })
 }
 
-/// A panel for each kind of node, since counts of different things must not share an axis.
+/// A panel for each kind of node, since they count different things. Readers compare lengths all the
+/// same, so the panels have one scale.
 fn by_node_kind(
     subject: &Subject,
     per: &str,
     figure: fn(&CaseSummary) -> Option<Estimate>,
 ) -> Option<Body> {
     let kinds = subject.by_node_kind(subject.entrants());
-    let panels = kinds.iter().map(|(node, entrants)| {
-        panel(
-            subject,
-            &node_title(node, per),
-            Unit::Count,
-            means(subject, entrants, figure),
-            &[],
-        )
+    let figures = kinds
+        .iter()
+        .map(|(_, entrants)| means(subject, entrants, figure));
+    let figures: Vec<Vec<Figure>> = figures.collect();
+    let log = needs_log(figures.iter().flatten(), &[]);
+    let panels = kinds.iter().zip(figures).map(|((node, _), figures)| {
+        panel_on(subject, &node_title(node, per), Unit::Count, log, figures)
     });
     (!kinds.is_empty()).then(|| Body::Rows(panels.collect()))
 }

@@ -4,6 +4,7 @@ mod growth;
 mod ladder;
 mod losses;
 mod magnitudes;
+mod order;
 mod runs;
 mod scaling;
 mod simulated;
@@ -15,6 +16,7 @@ mod workers;
 
 use super::{Chart, Palette};
 use crate::summary::{Benchmark, Summary, Trace};
+pub(crate) use order::lead_with_answers;
 pub(crate) use runs::{of_change, of_runs};
 use subject::Subject;
 

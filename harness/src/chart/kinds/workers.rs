@@ -9,8 +9,9 @@ use crate::units::{Unit, counted};
 
 const MOST_TIMELINES: usize = 8;
 const MOST_LANES: usize = 128;
-/// Timelines whose lengths are within this factor share an axis, so that they compare by eye.
-const SHARED_AXIS: f64 = 3.0;
+/// Timelines share a scale, except one that is shorter than the longest by more than this factor and
+/// would be too small to read.
+const SHARED_AXIS: f64 = 20.0;
 const PROJECTED_WORKERS: [usize; 9] = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 
 /// Each engine's trace with the most threads, on the last instance that was traced.
@@ -83,18 +84,21 @@ pub(super) fn timeline(subject: &Subject, traces: &[Trace]) -> Option<Chart> {
             counted(left_out, "more engine")
         );
     }
+    let longest = chosen.iter().map(|it| it.1.seconds).fold(0.0, f64::max);
     let timeline = |&(entrant, trace): &(Entrant, &Trace)| {
-        let similar = chosen
-            .iter()
-            .map(|(_, other)| other.seconds)
-            .filter(|&other| other <= SHARED_AXIS * trace.seconds);
+        let is_enlarged = longest > SHARED_AXIS * trace.seconds;
+        let aside = if is_enlarged {
+            ", on a scale of its own"
+        } else {
+            ""
+        };
         Timeline {
             style: subject.style(entrant),
             name: subject.benchmark.qualified_name(entrant),
-            remark: remark(subject, trace),
+            remark: remark(subject, trace) + aside,
             lanes: trace.lanes.iter().take(MOST_LANES).cloned().collect(),
             seconds: trace.seconds,
-            axis_seconds: similar.fold(trace.seconds, f64::max),
+            axis_seconds: if is_enlarged { trace.seconds } else { longest },
         }
     };
     let mut stretches = chosen

@@ -7,6 +7,7 @@ use crate::report::document::Table;
 use crate::report::facts::{build_facts, machine_facts};
 use crate::summary::Benchmark;
 use crate::units::listed;
+use crate::wording::curly_quoted;
 
 /// `None` if the run does not describe its engines.
 pub(in crate::report) fn engines(benchmark: &Benchmark) -> Option<Table> {
@@ -21,14 +22,14 @@ pub(in crate::report) fn engines(benchmark: &Benchmark) -> Option<Table> {
     let rows = engines.into_iter().map(|engine| {
         let engine = &benchmark.info.engines[engine];
         let command = engine.command.as_ref().map(|command| command.join(" "));
-        let idea = Some(engine.idea.clone())
+        let idea = Some(curly_quoted(&engine.idea))
             .filter(|idea| !idea.is_empty())
             .or(command);
         [
             engine.name.clone(),
             idea.unwrap_or_default(),
             engine.builds_on.clone().unwrap_or_default(),
-            engine.node.clone(),
+            curly_quoted(&engine.node),
         ]
     });
     let table = Table::new(

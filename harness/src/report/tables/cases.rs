@@ -1,12 +1,12 @@
 //! Every case of a benchmark, ranked within its instance.
 
 use super::cells::{figure, rank_key, split};
-use crate::record::Timing;
+use crate::record::{Status, Timing};
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::{Table, at_most};
 use crate::summary::{Benchmark, CaseSummary};
 use crate::units::{Unit, grouped};
-use crate::wording::outcome;
+use crate::wording::{mishap, outcome};
 
 pub(in crate::report) fn cases(benchmark: &Benchmark) -> Table {
     let columns = [
@@ -86,8 +86,10 @@ fn notes(benchmark: &Benchmark, case: &CaseSummary) -> String {
         None => "inexact, error unknown".to_owned(),
     });
     let wrong = case.disqualified.then(|| "wrong elsewhere".to_owned());
+    let language = benchmark.is_rust_among_programs(case.entrant());
     wrong
         .into_iter()
+        .chain(language.then(|| "Rust".to_owned()))
         .chain(process)
         .chain(inexact)
         .chain((case.is_sharp == Some(false)).then(|| "short of the precision".to_owned()))
@@ -135,10 +137,18 @@ fn key(benchmark: &Benchmark) -> Vec<String> {
 
 /// What went wrong, once for each entrant and kind of failure.
 pub(in crate::report) fn failures(benchmark: &Benchmark) -> Vec<String> {
-    let sentences = benchmark.entrants().flat_map(|entrant| {
+    at_most(20, mishaps(benchmark, |status| status != Status::Ok))
+}
+
+/// A sentence for each entrant and each way of ending that `is_told`.
+pub(in crate::report) fn mishaps(
+    benchmark: &Benchmark,
+    is_told: fn(Status) -> bool,
+) -> impl Iterator<Item = String> {
+    benchmark.entrants().flat_map(move |entrant| {
         let mut failed: Vec<&CaseSummary> = benchmark
             .cases_of(entrant)
-            .filter(|case| !case.is_ok())
+            .filter(|case| is_told(case.status))
             .collect();
         failed.sort_by_key(|case| case.status.as_str());
         let kinds = failed.chunk_by(|a, b| a.status == b.status).map(|cases| {
@@ -147,16 +157,13 @@ pub(in crate::report) fn failures(benchmark: &Benchmark) -> Vec<String> {
                 0 => String::new(),
                 more => format!(" and {more} more"),
             };
-            let colon = if first.error.is_empty() { "" } else { ": " };
             format!(
-                "{}, instance {}{more}, {}{colon}{}",
+                "{}, instance {}{more}, {}",
                 benchmark.name(entrant),
                 first.instance,
-                outcome(first.status),
-                first.error
+                mishap(first.status, &first.error)
             )
         });
         kinds.collect::<Vec<_>>()
-    });
-    at_most(20, sentences)
+    })
 }

@@ -7,8 +7,8 @@ use crate::record::Status;
 use crate::report::document::Align::{Left, Right};
 use crate::report::document::{Table, at_most};
 use crate::summary::Benchmark;
-use crate::units::{Unit, grouped};
-use crate::wording::{SIMULATION_LEAVES_OUT, outcome};
+use crate::units::{Unit, counted, grouped};
+use crate::wording::{SIMULATION_LEAVES_OUT, curly_quoted, mishap};
 
 /// The most failures that the notes name.
 const MOST_FAILURES: usize = 12;
@@ -67,29 +67,36 @@ pub(in crate::report) fn simulated(benchmark: &Benchmark) -> Option<Table> {
     );
     let key = format!("The span is the time, in nodes. {SIMULATION_LEAVES_OUT}");
     let table = Table::new("simulated", caption, columns, rows);
-    Some(table.with_notes(failures(benchmark)).with_notes([key]))
+    let failures = at_most(
+        MOST_FAILURES,
+        mishaps(benchmark, |status| status != Status::Ok),
+    );
+    Some(table.with_notes(failures).with_notes([key]))
 }
 
-/// A sentence for each engine and each way in which its simulations failed.
-fn failures(benchmark: &Benchmark) -> Vec<String> {
+/// A sentence for each engine and each way in which its simulations ended that `is_told`.
+pub(in crate::report) fn mishaps(
+    benchmark: &Benchmark,
+    is_told: fn(Status) -> bool,
+) -> impl Iterator<Item = String> {
     let mut first = BTreeMap::new();
     for row in benchmark
         .simulations
         .values()
-        .filter(|row| row.status != Status::Ok)
+        .filter(|row| is_told(row.status))
     {
         first
-            .entry((&row.engine, outcome(row.status)))
+            .entry((&row.engine, row.status.as_str()))
             .or_insert(row);
     }
-    let sentences = first
-        .into_iter()
-        .map(|((engine, what), row)| match row.status {
-            Status::Skipped => format!("{engine}: {}.", row.error),
-            _ => format!(
-                "{engine}: {what} on {} with {} workers: {}.",
-                row.instance, row.workers, row.error
-            ),
-        });
-    at_most(MOST_FAILURES, sentences)
+    first.into_values().map(|row| match row.status {
+        Status::Skipped => format!("{}: {}.", row.engine, curly_quoted(&row.error)),
+        _ => format!(
+            "{} on {}, instance {}, {}",
+            row.engine,
+            counted(row.workers, "simulated worker"),
+            row.instance,
+            mishap(row.status, &row.error)
+        ),
+    })
 }

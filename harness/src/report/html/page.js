@@ -1,0 +1,45 @@
+"use strict";
+
+async function pngOf(link) {
+  const image = new Image();
+  image.src = link.parentElement.querySelector("a").href;
+  await image.decode();
+  const canvas = document.createElement("canvas");
+  canvas.width = Math.round(image.width * link.dataset.density);
+  canvas.height = Math.round(image.height * link.dataset.density);
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.toDataURL("image/png");
+}
+
+// The clipboard's own interface is missing on a page that came over plain HTTP.
+function copy(text) {
+  const fill = (event) => {
+    event.clipboardData.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return isCopied;
+}
+
+document.addEventListener("click", async (event) => {
+  const control = event.target;
+  if (control.dataset.density && !control.href.startsWith("data:")) {
+    event.preventDefault();
+    control.href = await pngOf(control);
+    control.click();
+  } else if (control.dataset.copy) {
+    const status = control.parentElement.querySelector("output");
+    status.value = copy(control.dataset.copy) ? "Copied" : "The browser refused";
+    setTimeout(() => (status.value = ""), 2000);
+  }
+});
+
+// Paper cannot be unfolded, so the tables are opened for it.
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll("details.printed:not([open])");
+  const set = (isOpen) => closed.forEach((fold) => (fold.open = isOpen));
+  set(true);
+  addEventListener("afterprint", () => set(false), { once: true });
+});
