@@ -10,9 +10,9 @@ use rayon::FnContext;
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 use super::Tree;
+use super::effort::Effort;
 use super::search::{Node, Search, Step, Totals};
 use super::stack::Pending;
-use super::strategy::Effort;
 use super::walk::{serial, too_deep};
 use crate::Context;
 use crate::context::STACK_BYTES;

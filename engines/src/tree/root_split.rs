@@ -3,9 +3,9 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use super::effort::Effort;
 use super::search::{Counting, Node, Search, Step, Totals};
 use super::stack::{Pending, Stack};
-use super::strategy::Effort;
 use super::walk::{Alone, Poll, too_deep, walk};
 use super::{Count, Tree};
 use crate::{Cancelled, Context};

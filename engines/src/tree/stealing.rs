@@ -1,9 +1,9 @@
 //! `stealing`: an idle worker takes unexplored siblings from a busy one.
 
 use super::Tree;
+use super::effort::Effort;
 use super::search::{Node, Search, Totals};
 use super::stack::{Pending, Work};
-use super::strategy::Effort;
 use super::walk::{Poll, walk};
 use crate::parallel::steal::{self, Worker};
 use crate::{Cancelled, Context};

@@ -1,9 +1,8 @@
 //! The four ways to search a tree, applied to each goal.
 
-use std::collections::BTreeMap;
-use std::ops::{Add, AddAssign};
 use std::sync::atomic::AtomicBool;
 
+use super::effort::Effort;
 use super::root_split::Numbered;
 use super::search::{Counting, Finding, Limited, Maximising, Node, Search, Totals};
 use super::stack::Pending;
@@ -156,40 +155,6 @@ impl Strategy {
 
 fn no_solution(context: &Context) -> Cancelled {
     context.abandon(Refusal::new("the tree has no solution"))
-}
-
-/// What all workers together added up, and how the work moved between them.
-pub(super) struct Effort {
-    totals: Totals,
-    counters: BTreeMap<&'static str, u64>,
-}
-
-impl Effort {
-    pub(super) fn new(totals: &[Totals], counters: &[(&'static str, u64)]) -> Self {
-        Self {
-            totals: totals.iter().copied().fold(Totals::NONE, Add::add),
-            counters: counters.iter().copied().collect(),
-        }
-    }
-
-    fn none() -> Self {
-        Self::new(&[], &[])
-    }
-
-    fn outcome<W>(&self, answer: Answer, witness: W) -> Outcome<W> {
-        let mut outcome = Outcome::new(answer, self.totals.nodes, witness);
-        outcome.counters.clone_from(&self.counters);
-        outcome
-    }
-}
-
-impl AddAssign<&Self> for Effort {
-    fn add_assign(&mut self, other: &Self) {
-        self.totals = self.totals + other.totals;
-        for (name, count) in &other.counters {
-            *self.counters.entry(name).or_default() += count;
-        }
-    }
 }
 
 impl Totals {
