@@ -150,8 +150,9 @@ pub(super) fn simulated_name(row: &Simulated) -> String {
 
 /// Why a case has no figures.
 pub(super) fn mishap(status: Status, error: &str) -> String {
-    match error {
-        "" => status.to_string(),
+    match error.strip_prefix("timed out") {
+        Some(when) if status == Status::Timeout => format!("{status}{when}"),
+        _ if error.is_empty() => status.to_string(),
         _ => format!("{status}: {error}"),
     }
 }

@@ -22,8 +22,8 @@ pub(super) struct Report {
 #[derive(Default)]
 pub(super) struct Section {
     pub(super) name: String,
-    /// What it showed, in a few sentences.
-    pub(super) finding: Option<String>,
+    /// What it showed, in a sentence or two each.
+    pub(super) findings: Vec<String>,
     /// What failed in it, for the captions of figures that may be seen without the report.
     pub(super) caveat: Option<String>,
     pub(super) charts: Vec<Chart>,
@@ -33,7 +33,7 @@ pub(super) struct Section {
 }
 
 impl Section {
-    /// Its finding and its leading charts, and the rest in folds. `drawn` are its charts.
+    /// Its findings and its leading charts, and the rest in folds. `drawn` are its charts.
     pub(super) fn into_blocks(self, mut drawn: Vec<Illustration>) -> Vec<Block> {
         let others = drawn.split_off(self.leading.min(drawn.len()));
         let kinds = |kinds: Vec<&str>| kinds.join(", ").replace('-', " ");
@@ -56,7 +56,7 @@ impl Section {
         );
         let tables: Vec<Block> = self.tables.into_iter().map(Block::Table).collect();
         let mut blocks = vec![Block::Heading(2, self.name)];
-        blocks.extend(self.finding.map(Block::Paragraph));
+        blocks.push(Block::List(self.findings));
         if drawn.is_empty() {
             blocks.extend(tables);
             return blocks;
@@ -81,6 +81,8 @@ pub(super) enum Block {
     List(Vec<String>),
     /// What was wrong or failed.
     Failures(Vec<String>),
+    /// The suite's targets that right answers did not reach.
+    Missed(Vec<String>),
     Warnings(Vec<String>),
     Terms(Vec<&'static Term>),
     Command(String),

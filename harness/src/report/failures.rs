@@ -1,19 +1,19 @@
-//! What was wrong or failed in a run. It is shown before any figure, and apart from mere warnings.
+//! What was wrong, failed or missed its target. It is shown before any figure, and apart from mere warnings.
 
 use super::document::at_most;
 use super::tables;
 use crate::gate::{Judgement, Verdict};
 use crate::record::Status;
 use crate::summary::Benchmark;
-use crate::units::counted;
+use crate::wording::curly_quoted;
 
 /// The most sentences on cases; the tables' notes have more.
 const MOST_SENTENCES: usize = 12;
-/// The most missed targets that are named.
-const MOST_TARGETS: usize = 3;
+/// The most sentences on missed targets; their table has them all.
+const MOST_TARGETS: usize = 6;
 
 /// Wrong answers come first, so that no number of time-outs can crowd one out.
-pub(super) fn failures(benchmarks: &[Benchmark], targets: &[Judgement]) -> Vec<String> {
+pub(super) fn failures(benchmarks: &[Benchmark]) -> Vec<String> {
     let kinds: [fn(Status) -> bool; 2] = [
         |status| status == Status::Wrong,
         |status| !matches!(status, Status::Ok | Status::Skipped | Status::Wrong),
@@ -24,9 +24,7 @@ pub(super) fn failures(benchmarks: &[Benchmark], targets: &[Judgement]) -> Vec<S
             mishaps(benchmark, is_told).map(move |mishap| format!("{name}: {mishap}"))
         })
     });
-    let mut failures = at_most(MOST_SENTENCES, sentences);
-    failures.extend(missed(targets));
-    failures
+    at_most(MOST_SENTENCES, sentences)
 }
 
 /// A sentence for each engine and each way of ending that `is_told`, measured or simulated.
@@ -37,23 +35,22 @@ pub(super) fn mishaps(
     tables::mishaps(benchmark, is_told).chain(tables::simulated_mishaps(benchmark, is_told))
 }
 
-fn missed(targets: &[Judgement]) -> Option<String> {
-    let missed: Vec<&Judgement> = targets
-        .iter()
-        .filter(|it| it.verdict == Verdict::Fail)
-        .collect();
-    let named = (missed.iter().take(MOST_TARGETS))
-        .map(|it| format!("{} has {}, for {}", it.subject, it.figure, it.limit));
-    let named = named.collect::<Vec<_>>().join("; ");
-    let more = if missed.len() > MOST_TARGETS {
-        "; and others"
-    } else {
-        ""
+/// A sentence for each target that is missed. That is no failure of the run: a suite may hold slow
+/// engines to a target just to show which of them reach it.
+pub(super) fn missed(judged: &[Judgement]) -> Vec<String> {
+    let sentence = |cases: &[Judgement]| {
+        let mut missed = cases.iter().filter(|it| it.verdict == Verdict::Fail);
+        let first = missed.next()?;
+        let example = format!("{}: {}", first.subject, curly_quoted(&first.figure));
+        Some(match 1 + missed.count() {
+            1 => format!("The target of {} is missed by {example}.", first.limit),
+            count => format!(
+                "The target of {} is missed by {count} of {} cases, such as {example}.",
+                first.limit,
+                cases.len()
+            ),
+        })
     };
-    (!missed.is_empty()).then(|| {
-        format!(
-            "Targets are missed in {}: {named}{more}.",
-            counted(missed.len(), "check")
-        )
-    })
+    let targets = judged.chunk_by(|a, b| a.limit == b.limit);
+    at_most(MOST_TARGETS, targets.filter_map(sentence))
 }

@@ -4,30 +4,30 @@ use super::parallel_findings;
 use crate::gate::{Judgement, Verdict};
 use crate::record::Status;
 use crate::stats::Relation;
-use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, Question, Sharing};
+use crate::summary::{Benchmark, CaseSummary, Entrant, Focus, Question, Sharing, Standing};
 use crate::units::{Unit, counted, grouped};
 use crate::wording::outcome;
 
+/// A ratio that is further than this share from the quotient of the medians would look like a mistake.
+const NOTICEABLE_GAP: f64 = 0.05;
+
 /// Who won and by how much, and who failed.
-pub(super) fn headline(benchmark: &Benchmark) -> String {
+pub(super) fn headline(benchmark: &Benchmark) -> Vec<String> {
     let focus = benchmark.focus();
-    let sentences = [
-        winner(benchmark, &focus),
+    let rivals = benchmark.rivals(&focus);
+    let findings = [
+        winner(benchmark, &focus, &rivals),
+        margins(benchmark, &focus, &rivals),
         benchmark.stand_in(&focus),
         disqualified(benchmark),
         failures(benchmark),
     ];
-    sentences
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ")
+    findings.into_iter().flatten().collect()
 }
 
-/// The headline, and what single ideas and threads were worth.
-pub(crate) fn in_full(benchmark: &Benchmark) -> String {
-    let sentences = [
-        Some(headline(benchmark)),
+/// The headline, and what single ideas and threads were worth. Each finding is one item of a list.
+pub(crate) fn in_full(benchmark: &Benchmark) -> Vec<String> {
+    let findings = [
         match benchmark.question() {
             Question::Ablation => largest_effect(benchmark),
             _ => largest_step(benchmark),
@@ -36,43 +36,54 @@ pub(crate) fn in_full(benchmark: &Benchmark) -> String {
         parallel_findings::weak(benchmark),
         parallel_findings::simulated(benchmark),
     ];
-    sentences
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(" ")
+    let findings = findings.into_iter().flatten();
+    headline(benchmark).into_iter().chain(findings).collect()
 }
 
-fn winner(benchmark: &Benchmark, focus: &Focus) -> Option<String> {
-    let standings = benchmark.standings(focus);
-    let ranked = standings
-        .iter()
-        .filter_map(|it| Some((it.entrant, it.rank?)));
-    let ranked: Vec<_> = ranked.collect();
-    let &(first, rank) = ranked.first()?;
-    let place = format!("On {} ({})", benchmark.info.name, benchmark.caption(focus));
-    let name = benchmark.qualified_name(first);
-    let time = Unit::Seconds.show(seconds(benchmark, focus, first)?);
-    let Some(&(second, _)) = ranked.get(1) else {
-        return Some(format!("{place}, {name} takes {time}."));
+fn winner(benchmark: &Benchmark, focus: &Focus, rivals: &[Standing]) -> Option<String> {
+    let leaders = Vec::from_iter(rivals.iter().filter(|it| it.leads()));
+    let (first, others) = leaders.split_first()?;
+    let name = benchmark.qualified_name(first.entrant);
+    let time = Unit::Seconds.show(seconds(benchmark, focus, first.entrant)?);
+    let company = match others {
+        [] => None,
+        [second] => Some(benchmark.qualified_name(second.entrant)),
+        many => Some(format!("{} others", many.len())),
     };
-    let rivals = match ranked.iter().filter(|it| it.1.place == 1).count() {
-        ..=2 => benchmark.qualified_name(second),
-        leaders => format!("{} others", leaders - 1),
-    };
-    let lead = match rank.sharing {
-        Sharing::Alone => format!("{name} is the fastest, at {time}"),
-        Sharing::Tied => format!("{name} ties with {rivals} for the fastest, at {time}"),
-        Sharing::Undecided => {
-            format!("the lead is undecided between {name}, at {time}, and {rivals}")
+    let has_runner_up = rivals.get(1).is_some_and(|it| it.rank.is_some());
+    let lead = match (company, first.rank?.sharing) {
+        (None, _) if !has_runner_up => format!("{name} takes {time}"),
+        (None, Sharing::Alone) => format!("{name} is the fastest, at {time}"),
+        (None, _) => format!(
+            "{name} is the fastest, at {time}, though not clearly ahead of itself on other threads"
+        ),
+        (Some(company), Sharing::Tied) => {
+            format!("{name} ties with {company} for the fastest, at {time}")
+        }
+        (Some(company), _) => {
+            format!("the lead is undecided between {name}, at {time}, and {company}")
         }
     };
-    // A doubtful lead is followed by the ratio that is in doubt, and only then by the baseline's.
-    let rival = (rank.sharing != Sharing::Alone || first == focus.reference).then_some(second);
-    let reference = Some(focus.reference).filter(|&it| it != first && Some(it) != rival);
-    let others = rival.into_iter().chain(reference);
-    let ratios = others.filter_map(|other| paired_speed(benchmark, focus, first, other));
-    Some(format!("{place}, {lead}.{}", ratios.collect::<String>()))
+    let scope = benchmark.caption(focus);
+    Some(format!("On {} ({scope}), {lead}.", benchmark.info.name))
+}
+
+/// The winner's speed against the baseline. A doubtful lead first gets the ratio that is in doubt.
+fn margins(benchmark: &Benchmark, focus: &Focus, rivals: &[Standing]) -> Option<String> {
+    let first = rivals.first().filter(|it| it.leads())?.entrant;
+    let second = rivals.get(1).filter(|it| it.rank.is_some());
+    let second = second.filter(|it| it.leads() || first == focus.reference);
+    let second = second.map(|it| it.entrant);
+    let reference = Some(focus.reference).filter(|&it| it != first && Some(it) != second);
+    let others = second.into_iter().chain(reference);
+    let speeds = Vec::from_iter(others.filter_map(|it| paired_speed(benchmark, focus, first, it)));
+    (!speeds.is_empty()).then(|| {
+        let name = benchmark.name(first);
+        format!(
+            "Paired round by round, {name} has {}.",
+            speeds.join(", and ")
+        )
+    })
 }
 
 fn seconds(benchmark: &Benchmark, focus: &Focus, entrant: Entrant) -> Option<f64> {
@@ -80,8 +91,7 @@ fn seconds(benchmark: &Benchmark, focus: &Focus, entrant: Entrant) -> Option<f64
     Some(mean?.value)
 }
 
-/// A sentence, after a space. The speed is the median of each round's ratio, so where that is not the
-/// quotient of the two medians, the sentence gives both.
+/// The speed is the median of each round's ratio. Where the two medians give another, both are told.
 fn paired_speed(
     benchmark: &Benchmark,
     focus: &Focus,
@@ -89,21 +99,15 @@ fn paired_speed(
     other: Entrant,
 ) -> Option<String> {
     let speed = benchmark.versus(own, other, &focus.instances)?.speed;
-    let time = seconds(benchmark, focus, other)?;
-    let quotient = time / seconds(benchmark, focus, own)?;
-    let aside = match (quotient / speed.value - 1.0).abs() > 0.01 {
-        true => format!(
-            " (the quotient of the medians is {})",
-            Unit::Ratio.show(quotient)
-        ),
+    let quotient = seconds(benchmark, focus, other)? / seconds(benchmark, focus, own)?;
+    let aside = match (quotient / speed.value - 1.0).abs() > NOTICEABLE_GAP {
+        true => format!(" ({} by their medians)", Unit::Ratio.show(quotient)),
         false => String::new(),
     };
     Some(format!(
-        " {} takes {}{aside}; paired round by round, {} has {} its speed.",
-        benchmark.qualified_name(other),
-        Unit::Seconds.show(time),
-        benchmark.name(own),
+        "{} the speed of {}{aside}",
         Unit::Ratio.show_estimate(speed),
+        benchmark.qualified_name(other),
     ))
 }
 

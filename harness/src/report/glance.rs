@@ -40,7 +40,7 @@ pub(super) struct Bar {
 pub(super) struct Winner {
     pub(super) name: String,
     pub(super) time: String,
-    /// Its speed against the runner-up, if there is one.
+    /// Its speed against the next best engine, if there is one.
     pub(super) margin: Option<Remarked>,
 }
 
@@ -54,32 +54,17 @@ pub(super) struct Remarked {
 impl Glance {
     pub(super) fn of(benchmark: &Benchmark) -> Self {
         let focus = benchmark.focus();
-        let standings = benchmark.standings(&focus);
-        let rivals = rivals(benchmark, &standings);
-        let fastest = standings.first().and_then(speed).unwrap_or(1.0);
-        let bar = |standing: &Standing| bar(benchmark, &focus, standing, fastest);
+        let rivals = benchmark.rivals(&focus);
+        let bar = |standing| bar(benchmark, &focus, standing, &rivals);
         Self {
             benchmark: benchmark.info.name.clone(),
             scope: benchmark.caption(&focus),
             reference: (benchmark.has_baseline()).then(|| benchmark.name(focus.reference)),
             bars: rivals.iter().take(MOST_BARS).map(bar).collect(),
             left_out: rivals.len().saturating_sub(MOST_BARS),
-            winner: winner(benchmark, &focus, &standings),
-            limit: limit(benchmark, &standings),
+            winner: winner(benchmark, &focus, &rivals),
+            limit: limit(benchmark, &rivals),
         }
-    }
-}
-
-/// Each engine on the threads that suit it best. A lone engine has only its other thread counts for
-/// rivals, so it keeps them all.
-fn rivals(benchmark: &Benchmark, standings: &[Standing]) -> Vec<Standing> {
-    let mut seen = vec![false; benchmark.info.engines.len()];
-    let is_first = |it: &&Standing| !std::mem::replace(&mut seen[it.entrant.engine], true);
-    let best: Vec<Standing> = standings.iter().filter(is_first).copied().collect();
-    if best.len() > 1 {
-        best
-    } else {
-        standings.to_vec()
     }
 }
 
@@ -92,9 +77,12 @@ fn time(benchmark: &Benchmark, focus: &Focus, entrant: Entrant) -> String {
     mean.map_or_else(String::new, |mean| Unit::Seconds.show(mean.value))
 }
 
-fn bar(benchmark: &Benchmark, focus: &Focus, standing: &Standing, fastest: f64) -> Bar {
+fn bar(benchmark: &Benchmark, focus: &Focus, standing: &Standing, rivals: &[Standing]) -> Bar {
     let entrant = standing.entrant;
-    let lead = standing.rank.filter(|rank| rank.place == 1);
+    let fastest = rivals.first().and_then(speed).unwrap_or(1.0);
+    // An engine may share the lead only with itself on other threads, which have no bar.
+    let is_shared = standing.leads() && rivals.iter().filter(|it| it.leads()).count() > 1;
+    let lead = standing.rank.filter(|_| is_shared);
     let lead = lead.and_then(|rank| match rank.sharing {
         Sharing::Alone => None,
         Sharing::Tied => Some("tied"),
@@ -122,8 +110,8 @@ fn bar(benchmark: &Benchmark, focus: &Focus, standing: &Standing, fastest: f64) 
     }
 }
 
-fn winner(benchmark: &Benchmark, focus: &Focus, standings: &[Standing]) -> Option<Winner> {
-    let mut ranked = standings.iter().filter(|it| it.rank.is_some());
+fn winner(benchmark: &Benchmark, focus: &Focus, rivals: &[Standing]) -> Option<Winner> {
+    let mut ranked = rivals.iter().filter(|it| it.rank.is_some());
     let first = ranked.next()?.entrant;
     let margin = ranked.next().and_then(|second| {
         let result = benchmark.versus(first, second.entrant, &focus.instances)?;
@@ -150,8 +138,8 @@ fn winner(benchmark: &Benchmark, focus: &Focus, standings: &[Standing]) -> Optio
 
 /// Measured where threads ran, and otherwise simulated. Losses grow with the workers, so it is taken
 /// on the most that the engine had.
-fn limit(benchmark: &Benchmark, standings: &[Standing]) -> Option<Remarked> {
-    let engines = || standings.iter().map(|it| it.entrant.engine);
+fn limit(benchmark: &Benchmark, rivals: &[Standing]) -> Option<Remarked> {
+    let engines = || rivals.iter().map(|it| it.entrant.engine);
     let on_most = |entrants: &[Entrant], losses: &dyn Fn(Entrant) -> Option<Losses>| {
         engines().find_map(|engine| {
             let mut own = entrants

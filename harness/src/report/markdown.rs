@@ -15,6 +15,7 @@ pub(super) fn render(blocks: &[Block]) -> String {
         Block::Paragraph(text) => markdown_advice(text) + "\n",
         Block::List(items) => list("", items),
         Block::Failures(failures) => list("**FAILED:** ", failures),
+        Block::Missed(targets) => list("**Missed:** ", targets),
         Block::Terms(terms) => {
             let lines = terms
                 .iter()

@@ -1,7 +1,7 @@
 //! What the report of one run and its terminal output hold, and in which order.
 
 use super::document::{Block, MOST_SECTIONS, Report, Section, at_most};
-use super::failures::{failures, mishaps};
+use super::failures::{failures, mishaps, missed};
 use super::glance::Glance;
 use super::{findings, parallel_findings, tables};
 use crate::chart::{self, Palette};
@@ -17,6 +17,8 @@ const MOST_SKIPPED: usize = 6;
 
 const KEY: &str =
     "A longer bar is faster. Brackets hold 95% intervals. `--verbose` prints every case.";
+const UNDECIDED_KEY: &str =
+    "Undecided: the samples are too few or too scattered to tell which of these is faster.";
 
 const METHOD: &str = "A time is the median of a case's samples, each from a fresh process. A speed is \
     the median, over the rounds, of the baseline's time divided by the engine's, so above 1× is \
@@ -55,7 +57,7 @@ pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> 
         let mut charts = chart::of_benchmark(summary, benchmark, traces, palette);
         Section {
             name: benchmark.info.name.clone(),
-            finding: Some(findings::in_full(benchmark)),
+            findings: findings::in_full(benchmark),
             caveat: findings::failures(benchmark),
             leading: chart::lead_with_answers(benchmark, &mut charts),
             charts,
@@ -65,7 +67,7 @@ pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> 
     let judged = gate::judge_targets(summary);
     let targets = tables::targets(&judged).map(|table| Section {
         name: "Targets".to_owned(),
-        finding: findings::targets(&judged),
+        findings: Vec::from_iter(findings::targets(&judged)),
         tables: vec![table],
         ..Section::default()
     });
@@ -75,7 +77,8 @@ pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> 
             suite => format!("Benchmark report: {suite}"),
         },
         opening: vec![
-            Block::Failures(failures(&summary.benchmarks, &judged)),
+            Block::Failures(failures(&summary.benchmarks)),
+            Block::Missed(missed(&judged)),
             Block::Overview(shown(summary).map(Glance::of).collect()),
             warnings(summary),
         ],
@@ -105,7 +108,8 @@ pub(super) fn terminal(summary: &Summary, is_verbose: bool) -> Vec<Block> {
         false => at_a_glance(summary, &judged),
     };
     blocks.push(warnings(summary));
-    blocks.push(Block::Failures(failures(&summary.benchmarks, &judged)));
+    blocks.push(Block::Missed(missed(&judged)));
+    blocks.push(Block::Failures(failures(&summary.benchmarks)));
     blocks
 }
 
@@ -121,6 +125,9 @@ fn at_a_glance(summary: &Summary, judged: &[Judgement]) -> Vec<Block> {
     }
     let sweeps = shown(summary).filter_map(tables::sweeps).map(Block::Table);
     let key = (!glances.is_empty()).then(|| KEY.to_owned());
+    let mut bars = glances.iter().flat_map(|glance| &glance.bars);
+    let undecided =
+        (bars.any(|bar| bar.notes.contains("undecided"))).then(|| UNDECIDED_KEY.to_owned());
     let about = |benchmark: &Benchmark, line| format!("{}: {line}", benchmark.info.name);
     let simulated =
         shown(summary).filter_map(|it| Some(about(it, parallel_findings::simulated(it)?)));
@@ -130,6 +137,7 @@ fn at_a_glance(summary: &Summary, judged: &[Judgement]) -> Vec<Block> {
     });
     let lines = key
         .into_iter()
+        .chain(undecided)
         .chain(simulated)
         .chain(at_most(MOST_SKIPPED, skipped))
         .chain(findings::targets(judged));
@@ -179,8 +187,8 @@ fn in_tables(summary: &Summary, judged: &[Judgement]) -> Vec<Block> {
         blocks.extend(tables::simulated(benchmark).map(Block::Table));
     }
     blocks.extend(tables::targets(judged).map(Block::Table));
-    blocks.push(Block::List(
-        shown(summary).map(findings::headline).collect(),
-    ));
+    blocks.push(Block::List(Vec::from_iter(
+        shown(summary).map(|it| findings::headline(it).join(" ")),
+    )));
     blocks
 }

@@ -18,10 +18,15 @@ pub(super) fn measured(benchmark: &Benchmark, is_told: impl Fn(Entrant) -> bool)
         let gains = |step: &HeadToHead| step.relation() == Relation::Faster;
         (gains(a).cmp(&gains(b))).then(a.speed.value.total_cmp(&b.speed.value))
     })?;
-    let (name, scope) = (benchmark.qualified_name(entrant), benchmark.scope(&focus));
+    let name = benchmark.qualified_name(entrant);
+    // The headline has said which instances the findings are about.
+    let scope = match focus.instances == benchmark.focus().instances {
+        true => String::new(),
+        false => format!(" ({})", benchmark.scope(&focus)),
+    };
     let speedup = Unit::Ratio.show_estimate(step.speed);
     let at_best = |opening: &str| {
-        format!("{opening} ({scope}): at best, {name} has {speedup} its speed on one thread.")
+        format!("{opening}{scope}: at best, {name} has {speedup} its speed on one thread.")
     };
     let share = scaling.of_ceiling().map(|it| Unit::Share.show_estimate(it));
     let sentence = match (step.relation(), share) {
@@ -34,7 +39,7 @@ pub(super) fn measured(benchmark: &Benchmark, is_told: impl Fn(Entrant) -> bool)
         (Relation::Faster, share) => {
             let share = share.map(|share| format!(", {share} of the machine's ceiling"));
             let share = share.unwrap_or_default();
-            format!("The highest speed-up ({scope}) is {speedup} for {name}{share}.")
+            format!("The highest speed-up{scope} is {speedup} for {name}{share}.")
         }
         (Relation::Slower, _) => at_best("Threads bring a slowdown"),
         (Relation::Tied, _) => at_best("Threads gain nothing"),

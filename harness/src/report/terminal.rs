@@ -25,6 +25,7 @@ pub(super) fn render(blocks: &[Block]) -> String {
         }
         Block::List(items) => lines("", items),
         Block::Failures(failures) => lines("FAILED: ", failures),
+        Block::Missed(targets) => lines("missed: ", targets),
         Block::Warnings(warnings) => lines("warning: ", warnings),
         Block::Table(table) => format!(
             "{}\n{}\n{}",

@@ -20,7 +20,7 @@ const fn term(name: &'static str, signs: &'static [&'static str], meaning: &'sta
 #[rustfmt::skip]
 static TERMS: [Term; 19] = [
     term("Time", &["time", "median"], "the median of a case's samples, each from a fresh process. A case is one engine on one instance and one number of threads."),
-    term("Margin", &["margin"], "the winner's speed against the runner-up, so 2× takes half the time."),
+    term("Margin", &["margin"], "the winner's speed against the next best engine, so 2× takes half the time."),
     term("Brackets", &["× (", "95% interval"], "hold a 95% interval, as whiskers do: the range that the samples leave open for the true figure."),
     term("Geometric mean", &["geometric mean"], "the average that suits ratios: half and double give 1."),
     term("Tied", &["tied", "ties with"], "the speeds are close, and neither is clearly ahead."),

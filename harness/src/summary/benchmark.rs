@@ -22,6 +22,8 @@ pub(crate) struct Benchmark {
     pub(crate) ceilings: BTreeMap<usize, Estimate>,
     pub(crate) simulations: Simulations,
     pub(super) is_ablation: bool,
+    /// For each engine that was renamed, a name that still has its parameters.
+    pub(super) spelled_out: BTreeMap<usize, String>,
     /// For each entrant, the places of its cases.
     entrants: BTreeMap<Entrant, Vec<u32>>,
     /// For each instance the place of its first case, and then the number of cases.
@@ -60,6 +62,7 @@ impl Benchmark {
             baseline: cases[0].entrant(),
             simulations: Simulations::new(),
             is_ablation: super::question::is_ablation(&info),
+            spelled_out: BTreeMap::new(),
             info,
             cases,
             entrants,

@@ -68,7 +68,7 @@ fn check_ranks(cases: &[CaseSummary], is_wrong: impl Fn(&str) -> bool) {
 
 fn check_finding(benchmark: &Benchmark, is_wrong: impl Fn(&str) -> bool) {
     let is_sound = |case: &&CaseSummary| case.is_ok() && !is_wrong(&case.engine);
-    let (focus, text) = (benchmark.focus(), findings(benchmark));
+    let (focus, text) = (benchmark.focus(), findings(benchmark).join(" "));
     let Some(hardest) = benchmark.cases.iter().rfind(is_sound) else {
         assert!(
             !benchmark.has_baseline() && !text.starts_with("On "),

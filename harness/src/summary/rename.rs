@@ -109,9 +109,10 @@ impl Benchmark {
     fn rename(&mut self, renames: &Renames) -> Result<()> {
         let old: HashSet<String> = self.info.engines.iter().map(|it| it.name.clone()).collect();
         let mut taken = HashSet::new();
-        for engine in &mut self.info.engines {
+        for (place, engine) in self.info.engines.iter_mut().enumerate() {
             // A variant's new name may no longer tell which engine it is a variant of.
             let (plain, parameters) = split(&engine.name);
+            (self.spelled_out).insert(place, renames.of(plain) + parameters);
             if !parameters.is_empty() && old.contains(plain) {
                 engine.builds_on = Some(plain.to_owned());
             }
@@ -161,6 +162,17 @@ mod tests {
             renamed("a:x=1,y=2=ours, tuned,b=c").unwrap(),
             ["a", "c", "ours, tuned"]
         );
+    }
+
+    #[test]
+    fn a_renamed_variant_keeps_its_place_in_the_sweep() {
+        let names = ["a:x=1", "a:x=2", "a:x=3"];
+        let mut summary = summary(&names.map(|name| steady("8", name, 1, 1.0)));
+        let renames = Renames::parse(&["a:x=2=ours,a=b".into()], [&summary].into_iter());
+        summary.rename(&renames.unwrap()).unwrap();
+        let sweep = &summary.benchmarks[0].sweeps()[0];
+        assert_eq!(sweep.name, "b");
+        assert_eq!(sweep.parameters[0].values, ["1", "2", "3"]);
     }
 
     #[test]

@@ -13,6 +13,13 @@ pub(crate) struct Standing {
     pub(crate) rank: Option<Rank>,
 }
 
+impl Standing {
+    /// Whether it has the first place, alone or with others.
+    pub(crate) fn leads(&self) -> bool {
+        self.rank.is_some_and(|rank| rank.place == 1)
+    }
+}
+
 impl Benchmark {
     /// How `entrant` did against `other` on those of the `instances` that both finished.
     pub(crate) fn versus(
@@ -87,5 +94,15 @@ impl Benchmark {
             ..standing
         });
         ranked.chain(others).collect()
+    }
+
+    /// The standing of each engine on the threads that suit it best. A lone engine has only its other
+    /// thread counts for rivals, so it keeps them all.
+    pub(crate) fn rivals(&self, focus: &Focus) -> Vec<Standing> {
+        let standings = self.standings(focus);
+        let mut seen = vec![false; self.info.engines.len()];
+        let is_best = |it: &&Standing| !std::mem::replace(&mut seen[it.entrant.engine], true);
+        let best: Vec<Standing> = standings.iter().filter(is_best).copied().collect();
+        if best.len() > 1 { best } else { standings }
     }
 }

@@ -75,11 +75,15 @@ impl Summary {
 }
 
 impl Benchmark {
+    fn name_with_parameters(&self, engine: usize) -> &str {
+        (self.spelled_out.get(&engine)).unwrap_or(&self.info.engines[engine].name)
+    }
+
     /// Its sweeps, in the suite's order.
     pub(crate) fn sweeps(&self) -> Vec<Sweep<'_>> {
         let mut families: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for entrant in self.entrants() {
-            let name = &self.engine(entrant).name;
+            let name = self.name_with_parameters(entrant.engine);
             let mut keys = Vec::from_iter(parameters_of(name).map(|(key, _)| key));
             keys.sort_unstable();
             if let Some((name, _)) = name.split_once(':') {
@@ -97,7 +101,7 @@ impl Benchmark {
 
 impl<'a> Sweep<'a> {
     fn new(benchmark: &'a Benchmark, name: &'a str, members: &[usize]) -> Option<Self> {
-        let given = |engine: usize| parameters_of(&benchmark.info.engines[engine].name);
+        let given = |engine: usize| parameters_of(benchmark.name_with_parameters(engine));
         let value = |engine, key| Some(given(engine).find(|pair| pair.0 == key)?.1);
         let parameter =
             |(key, _)| Parameter::new(key, members.iter().filter_map(|&it| value(it, key)));

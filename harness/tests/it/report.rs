@@ -177,8 +177,8 @@ fn the_terminal_has_a_bar_for_each_engine_and_ends_with_what_failed() {
         "fast 250 ms ████████████████ 4.00×",
         "base 1.00 s ████ 1.00×",
         "cheat ✕ wrong answer",
+        "missed: The target of at most 300 ms is missed by 3 of 4 cases",
         "FAILED: ../up: cheat, instance 8, wrong answer",
-        "FAILED: Targets are missed",
     ];
     let places = words.map(|words| text.find(words).expect(&text));
     assert!(places.is_sorted() && !text.contains("Median"), "{text}");
@@ -205,6 +205,27 @@ fn the_page_opens_with_failures_and_a_summary_and_folds_the_rest() {
             .is_sorted()
     );
     assert_eq!(page.matches("<dfn>Margin</dfn>").count(), 1);
+}
+
+#[test]
+fn the_runner_up_is_another_engine_and_a_time_out_is_told_once() {
+    let folder = folder(0.25, "CPU");
+    let mut samples = read(&folder, "samples.csv")
+        .replacen("checked", "error", 1)
+        .replace("known", "");
+    for round in 1..=6 {
+        samples += &format!("../up,8,fast,2,{round},ok,2057,0.249,\n");
+    }
+    samples += "../up,8,slow,1,1,timeout,,,timed out after 2s\n";
+    fs::write(folder.path().join("samples.csv"), samples).unwrap();
+    let (_, text) = searchbench("report", &[&folder], &[]);
+    assert!(
+        text.contains("fast on 2 threads") && !text.contains("tied"),
+        "{text}"
+    );
+    let page = read(&folder, "report.html");
+    assert!(page.contains("2.01× <small>over =&lt;b&gt;"));
+    assert!(page.contains("<td>timeout after 2s</td>") && !page.contains(": timed out"));
 }
 
 #[test]
@@ -253,6 +274,7 @@ fn a_paper_gets_bare_figures_with_captions_and_tables_with_their_notes() {
         "250 ms & ours \\\\",
         "cheat (a)",
         "\\strut (a) wrong answer.",
+        "against base, on instance 8.",
     ] {
         assert!(table.contains(words), "{words} in {table}");
     }

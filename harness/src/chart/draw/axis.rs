@@ -208,11 +208,18 @@ impl Scale {
         let mut free_from = bounds.left - OVERHANG;
         for (tick, label) in &self.ticks {
             let (x, half) = (self.x(*tick, area), Font::TICK.width(label) / 2.0);
-            if x - half >= free_from && x + half <= bounds.right + OVERHANG {
+            // The last label, often 100%, may stand a little left of its tick.
+            let middle = x.min(bounds.right + OVERHANG - half);
+            if middle - half >= free_from && x - middle <= half / 2.0 {
                 canvas.line(&[(x, area.top), (x, area.bottom)], GRID, 1.0);
                 canvas.line(&[(x, area.bottom), (x, area.bottom + 4.0)], RULE, 1.0);
-                canvas.text(label, (x, area.bottom + 13.0), Font::TICK, Anchor::Middle);
-                free_from = x + half + 10.0;
+                canvas.text(
+                    label,
+                    (middle, area.bottom + 13.0),
+                    Font::TICK,
+                    Anchor::Middle,
+                );
+                free_from = middle + half + 10.0;
             }
         }
         canvas.line(

@@ -63,12 +63,20 @@ pub(super) fn svg(size: Point, shown: [String; 2], paint: impl FnOnce(&Canvas)) 
     paint(&canvas);
     drop(canvas);
     let size = |[width, height]: [String; 2]| format!(r#"<svg width="{width}" height="{height}""#);
+    // plotters repeats the font and the defaults on each element, which is a third of the file.
+    let family = format!(r#" font-family="{FAMILY}""#);
+    let repeated = [
+        &family,
+        r#" opacity="1""#,
+        r#" stroke="none""#,
+        r#" text-anchor="start""#,
+    ];
+    let svg = repeated.iter().fold(svg, |svg, it| svg.replace(it, ""));
     svg.replacen(
         &size([width, height].map(|side| side.to_string())),
-        &size(shown),
+        &(size(shown) + &family),
         1,
     )
-    .replace(r#" opacity="1""#, "")
 }
 
 fn fine(length: f64) -> i32 {

@@ -206,7 +206,7 @@ impl<'a> Panel<'a> {
         } else {
             33.0
         });
-        let title_width = columns.data + 2.0 * columns.labels.min(columns.figures);
+        let title_width = columns.labels + columns.data + columns.figures;
         Self {
             content,
             texts,
@@ -246,9 +246,15 @@ impl<'a> Panel<'a> {
         let alike = all.iter().filter(|other| other.axis.is_like(axis));
         let scale = axis.fit(alike.flat_map(Rows::extent), (data.width() / 70.0) as usize);
         scale.draw_level(canvas, data, whole);
+        // A title that is wider than the axis reaches under the labels.
+        let half = self.title.width() / 2.0;
+        let middle = (left + columns.data / 2.0).min(whole.right - half);
         canvas.paragraph(
             &self.title,
-            (left + columns.data / 2.0, data.bottom + TICKS_HEIGHT + 3.0),
+            (
+                middle.max(whole.left + half),
+                data.bottom + TICKS_HEIGHT + 3.0,
+            ),
             Anchor::Middle,
         );
         let upright = |value, dash| {

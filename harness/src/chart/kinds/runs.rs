@@ -52,7 +52,10 @@ pub(crate) fn of_change([before, after]: [&Run; 2], shared: &Shared, palette: &P
 fn change(subject: &Subject, entrant: Entrant, pairs: &[Pair]) -> Row {
     let cases = pairs
         .iter()
-        .flat_map(|pair| [(pair.after, "after"), (pair.before, "before")]);
+        .flat_map(|pair| match pair.after.status == pair.before.status {
+            true => [(pair.after, "in both runs"); 2],
+            false => [(pair.after, "after"), (pair.before, "before")],
+        });
     let failed = cases
         .filter(|(case, _)| !case.is_ok())
         .max_by_key(|(case, _)| case.was_wrong());

@@ -154,7 +154,7 @@ impl<'a> Parallel<'a> {
     ) -> Chart {
         let engines = self.engines.iter().map(|entrants| {
             let time = self.time_alone(entrants[0]).filter(|_| kind == "speedup");
-            let remark = time.map(|time| format!("{} on 1 thread", Unit::Seconds.show(time.value)));
+            let remark = time.map(|time| Unit::Seconds.show(time.value));
             self.subject.key(entrants[0], Dash::Solid, remark)
         });
         let crowded = self
@@ -211,7 +211,7 @@ pub(super) fn speedup(subject: &Subject) -> Option<Chart> {
     Some(parallel.chart(
         "speedup",
         "speed-up by threads",
-        "Higher is better.",
+        "Higher is better. The legend has each engine's time on 1 thread.",
         plots,
         parallel.guide_keys(),
     ))

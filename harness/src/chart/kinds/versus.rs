@@ -3,7 +3,7 @@
 use super::subject::{Subject, thinned};
 use crate::chart::Chart;
 use crate::chart::draw::{Axis, Body, Dash, Key, Plot, Series};
-use crate::stats::Estimate;
+use crate::stats::{self, Estimate};
 use crate::summary::Entrant;
 use crate::units::{Unit, counted};
 
@@ -41,10 +41,11 @@ pub(super) fn versus(subject: &Subject) -> Option<Chart> {
     });
     let subtitle = sentences.collect::<Vec<_>>().join(" ");
     let shown = thinned(&instances, MOST_POINTS);
-    let plots = rivals
+    let mut plots: Vec<Plot> = rivals
         .iter()
         .map(|&rival| scatter(subject, best, rival, &shown))
         .collect();
+    add_diagonals(&mut plots);
     let title = format!("{}, instance by instance", benchmark.name(best));
     let note = if shown.len() < instances.len() {
         format!("Medians of {MOST_POINTS} of the instances.")
@@ -64,6 +65,21 @@ pub(super) fn versus(subject: &Subject) -> Option<Chart> {
     })
 }
 
+/// The line of equal times. The panels share a scale, so it spans the points of them all.
+fn add_diagonals(plots: &mut [Plot]) {
+    let points = plots
+        .iter()
+        .flat_map(|it| &it.series)
+        .flat_map(|it| &it.points);
+    let times = stats::sorted(points.flat_map(|&(x, y)| [x, y.value]));
+    if let Some((least, most)) = times.first().zip(times.last()) {
+        let line = [least / 1.1, most * 1.1].map(|time| (time, time));
+        for plot in plots {
+            plot.guides.push((Dash::Dashed, line.into()));
+        }
+    }
+}
+
 fn scatter(subject: &Subject, entrant: Entrant, rival: Entrant, instances: &[usize]) -> Plot {
     let benchmark = subject.benchmark;
     let axis = |entrant| {
@@ -81,13 +97,6 @@ fn scatter(subject: &Subject, entrant: Entrant, rival: Entrant, instances: &[usi
             plot.failures
                 .extend(subject.failures(entrant, &[instance], x));
         }
-    }
-    let times = || points.iter().flat_map(|&(x, y)| [x, y.value]);
-    if let Some((least, most)) = times().reduce(f64::min).zip(times().reduce(f64::max)) {
-        plot.guides.push((
-            Dash::Dashed,
-            [least / 1.1, most * 1.1].map(|time| (time, time)).into(),
-        ));
     }
     plot.series.push(Series {
         style: subject.style(entrant),

@@ -12,7 +12,7 @@ const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 /// Lets the browser run [`SCRIPT`] and nothing else. After a change to the script, this prints it:
 /// `openssl dgst -sha256 -binary page.js | base64`.
-const SCRIPT_HASH: &str = "fdu6r6aUedyT7nONkjBqRpryh8e3IamKsrKMci6u7NI=";
+const SCRIPT_HASH: &str = "iKLY6Qf7w/j+QNwaaC3Pumt1KZuP5LKbtKKa995Ig7Y=";
 
 /// The columns that hold users' names, which may be of any length.
 const NAME_COLUMNS: [&str; 3] = ["Instance", "Engine", "Case"];
@@ -78,6 +78,7 @@ impl Page<'_> {
                 "<section class=\"failures\">\n<strong>✕ Wrong or failed</strong>\n{}</section>\n",
                 advice("list", failures)
             ),
+            Block::Missed(targets) => advice("missed", targets),
             Block::Warnings(warnings) => advice("warnings", warnings),
             Block::Terms(terms) => list(
                 "terms",
@@ -174,19 +175,26 @@ fn copy_buttons(table: &Table) -> String {
     )
 }
 
-/// The links hold the files themselves. A PNG would be ten times their size, so the script makes it.
+/// The links hold the files themselves, except those that the script can make: the PNG, and an SVG
+/// that the page shows anyway.
 fn figure(chart: &Illustration) -> String {
     let name = xml(&chart.name);
+    let svg = match chart.saved.svg == chart.svg {
+        true => "#".to_owned(),
+        false => format!(
+            "data:image/svg+xml;base64,{}",
+            BASE64_STANDARD.encode(&chart.saved.svg)
+        ),
+    };
     format!(
         "<figure>\n<div role=\"img\" aria-label=\"{}\"><div class=\"wide\">{}</div>\n<div class=\"narrow\">{}</div></div>\n\
          <figcaption class=\"controls\">Save as \
-         <a download=\"{name}.svg\" href=\"data:image/svg+xml;base64,{}\">SVG</a>\
+         <a download=\"{name}.svg\" href=\"{svg}\">SVG</a>\
          <a download=\"{name}.png\" href=\"#\" data-density=\"{}\">PNG</a>\
          <a download=\"{name}.pdf\" href=\"data:application/pdf;base64,{}\">PDF</a></figcaption>\n</figure>\n",
         xml(&chart.description),
         chart.svg,
         chart.narrow_svg,
-        BASE64_STANDARD.encode(&chart.saved.svg),
         chart.saved.density,
         BASE64_STANDARD.encode(&chart.saved.pdf),
     )

@@ -1,8 +1,17 @@
 "use strict";
 
+// The first link holds the SVG, unless that is the chart which the page shows.
+function svgOf(link) {
+  const figure = link.closest("figure");
+  const { href } = figure.querySelector("figcaption a");
+  if (href.startsWith("data:")) return href;
+  const text = new XMLSerializer().serializeToString(figure.querySelector(".wide svg"));
+  return "data:image/svg+xml;charset=utf-8," + encodeURIComponent(text);
+}
+
 async function pngOf(link) {
   const image = new Image();
-  image.src = link.parentElement.querySelector("a").href;
+  image.src = svgOf(link);
   await image.decode();
   const canvas = document.createElement("canvas");
   canvas.width = Math.round(image.width * link.dataset.density);
@@ -25,9 +34,9 @@ function copy(text) {
 
 document.addEventListener("click", async (event) => {
   const control = event.target;
-  if (control.dataset.density && !control.href.startsWith("data:")) {
+  if (control.download && !control.href.startsWith("data:")) {
     event.preventDefault();
-    control.href = await pngOf(control);
+    control.href = await (control.dataset.density ? pngOf(control) : svgOf(control));
     control.click();
   } else if (control.dataset.copy) {
     const status = control.parentElement.querySelector("output");

@@ -67,6 +67,12 @@ pub(in crate::report) fn check<'a>(
 pub(super) fn narrowed(table: &Table, wanted: &[String]) -> Table {
     let names = names(table);
     let place = |name: &str| names.iter().position(|it| *it == file_stem(name));
+    let varies = |column: usize| {
+        table
+            .rows
+            .windows(2)
+            .any(|it| it[0][column] != it[1][column])
+    };
     let mut kept: Vec<usize> = wanted.iter().filter_map(|name| place(name)).collect();
     if kept
         .iter()
@@ -78,8 +84,10 @@ pub(super) fn narrowed(table: &Table, wanted: &[String]) -> Table {
                 .collect(),
             usual => usual.iter().filter_map(|name| place(name)).collect(),
         };
-        kept.retain(|&column| {
-            names[column] != "threads" || table.rows.iter().any(|row| row[column] != "1")
+        kept.retain(|&column| match names[column].as_str() {
+            "threads" => table.rows.iter().any(|row| row[column] != "1"),
+            "instance" => varies(column),
+            _ => true,
         });
     }
     if kept.is_empty() {
@@ -91,8 +99,12 @@ pub(super) fn narrowed(table: &Table, wanted: &[String]) -> Table {
         .position(|&column| names[column] == "engine")
         .unwrap_or(0);
     let (mut rows, mut remarks, mut instance) = (Vec::new(), Vec::<&str>::new(), "");
-    let [instances, threads, workers, notes] =
+    let [mut instances, threads, workers, notes] =
         ["instance", "threads", "workers", "notes"].map(dropped);
+    let mut caption = table.caption.clone();
+    if let Some((column, row)) = instances.take_if(|it| !varies(*it)).zip(table.rows.first()) {
+        caption += &format!(", on instance {}", row[column]);
+    }
     for row in &table.rows {
         let mut cells: Vec<String> = kept.iter().map(|&column| row[column].clone()).collect();
         if let Some(column) = instances.filter(|&column| row[column] != instance) {
@@ -133,7 +145,7 @@ pub(super) fn narrowed(table: &Table, wanted: &[String]) -> Table {
         .map(|(number, it)| format!("{} {it}.", mark(number)));
     Table {
         kind: table.kind,
-        caption: table.caption.clone(),
+        caption,
         notes: remarks
             .chain(table.notes.iter().filter(is_needed).cloned())
             .collect(),

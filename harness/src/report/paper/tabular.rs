@@ -42,7 +42,7 @@ pub(super) fn breakable(text: &str, width: f64) -> String {
         false => latex(piece),
     };
     let word = |word: &str| {
-        let pieces = word.split_inclusive([':', '/', '_', '=']).map(piece);
+        let pieces = word.split_inclusive([':', '/', '_', '=', '-']).map(piece);
         pieces.collect::<Vec<_>>().join("\\allowbreak{}")
     };
     text.split(' ').map(word).collect::<Vec<_>>().join(" ")

@@ -75,7 +75,7 @@ pub(in crate::report) fn targets(judged: &[Judgement]) -> Option<Table> {
         };
         [
             judgement.subject.as_str(),
-            &judgement.figure,
+            &curly_quoted(&judgement.figure),
             &judgement.limit,
             met,
         ]

@@ -5,7 +5,7 @@ use crate::report::findings;
 
 #[track_caller]
 fn assert_finds(summary: &Summary, words: &[&str]) {
-    let text = findings(&summary.benchmarks[0]);
+    let text = findings(&summary.benchmarks[0]).join(" ");
     assert!(words.iter().all(|words| text.contains(words)), "{text}");
 }
 
@@ -96,7 +96,10 @@ fn too_few_samples_are_undecided_and_a_tie_is_followed_by_its_own_ratio() {
     assert_eq!(ranks(&close), ["3", "1=", "1="]);
     assert_finds(
         &close,
-        &["b ties with c for the fastest, at 1.00 s. c takes 1.01 s;"],
+        &[
+            "b ties with c for the fastest, at 1.00 s.",
+            "the speed of c, and 550× the speed of a.",
+        ],
     );
 }
 
@@ -108,7 +111,7 @@ fn a_paired_ratio_that_is_not_the_quotient_says_so() {
     ]);
     assert_finds(
         &summary,
-        &["medians is 1.10×", "round by round, b has 2.00×"],
+        &["(1.10× by their medians)", "round by round, b has 2.00×"],
     );
 }
 
@@ -116,5 +119,9 @@ fn a_paired_ratio_that_is_not_the_quotient_says_so() {
 fn a_slowdown_is_not_called_a_speed_up() {
     let summary = summary(&[steady("8", "a", 1, 1.0), steady("8", "a", 2, 2.0)]);
     assert_finds(&summary, &["a slowdown", "0.500×"]);
-    assert!(!findings(&summary.benchmarks[0]).contains("speed-up"));
+    assert!(
+        !findings(&summary.benchmarks[0])
+            .concat()
+            .contains("speed-up")
+    );
 }
