@@ -8,6 +8,7 @@ mod measure;
 mod record;
 mod registry;
 mod report;
+mod revision;
 mod shard;
 mod stats;
 mod suite;

@@ -10,6 +10,8 @@ use searchbench::{Parameters, Refusal, Registry};
 
 /// The slowdown makes this 11.
 const SEARCHES: usize = 10;
+/// For the small board whose instructions are counted. The slowdown makes this 51.
+const COUNTED_SEARCHES: usize = 50;
 
 /// Never runs. The harmless change makes it longer, which moves the code that does run.
 #[inline(never)]
@@ -39,7 +41,11 @@ impl Engine<Queens> for Repeated {
             let mut job = engine.prepare(instance, context)?;
             Ok(Box::new(move |context: &Context| job.solve(context)) as Search)
         };
-        (0..SEARCHES).map(search).collect()
+        let searches = match instance.n() {
+            ..10 => COUNTED_SEARCHES,
+            _ => SEARCHES,
+        };
+        (0..searches).map(search).collect()
     }
 
     fn solve(

@@ -7,6 +7,7 @@ CHECKS defaults to 100; 0 only builds. The conditions, with their default budget
   one-thread=20s   nothing else runs
   busy=3s          a loop keeps another CPU busy (Linux only)
   two-threads=2s
+  instructions=2s  counts them, while a loop keeps every CPU busy
 example: $0 20 one-thread busy=10s"
 
 refuse() {
@@ -17,10 +18,10 @@ refuse() {
 [[ ${1-} == -h || ${1-} == --help ]] && echo "$usage" && exit
 checks=${1:-100}
 conditions=("${@:2}")
-((${#conditions[@]} > 0)) || conditions=(one-thread busy two-threads)
+((${#conditions[@]} > 0)) || conditions=(one-thread busy two-threads instructions)
 [[ $checks =~ ^(0|[1-9][0-9]*)$ ]] || refuse
 for condition in "${conditions[@]}"; do
-    [[ $condition =~ ^(one-thread|busy|two-threads)(=.+)?$ ]] || refuse
+    [[ $condition =~ ^(one-thread|busy|two-threads|instructions)(=.+)?$ ]] || refuse
 done
 
 cd "$(dirname "$0")/../.."
@@ -46,10 +47,11 @@ study() {
     for ((check = 0; check < checks; check++)); do
         code=0
         "${confine[@]}" "$work/$binary" check $here/suite.toml --filter "$filter" \
-            --against $work/original --budget "$budget" --on-inconclusive fail >$work/last.txt || code=$?
+            --against $work/original --measure "$measure" --budget "$budget" \
+            --on-inconclusive fail >$work/last.txt || code=$?
         cat $work/last.txt >>$work/checks.txt
         # A failure of any other kind must not count as a slowdown that was caught.
-        grep -qE '%.*, [0-9,]+ pairs?[ ;]' $work/last.txt || { cat $work/last.txt >&2 && exit 2; }
+        grep -qE '%.*, [0-9,]+ pairs?[ ;,]|[0-9] → [0-9,]+ \(' $work/last.txt || { cat $work/last.txt >&2 && exit 2; }
         verdicts[code]=$((verdicts[code] + 1))
     done
     local tenths=$((10 * (SECONDS - began) / checks))
@@ -62,36 +64,45 @@ keep_busy() {
     local cpus
     cpus=$(LC_ALL=C taskset -cp $$ | sed 's/.*: //')
     taskset -c "${cpus##*[,-]}" sh -c 'while :; do :; done' &
-    loop=$!
+    loops+=($!)
     confine=(taskset -c "${cpus%%[,-]*}")
 }
 
+keep_all_busy() {
+    for ((cpu = 0; cpu < $(nproc); cpu++)); do
+        sh -c 'while :; do :; done' &
+        loops+=($!)
+    done
+}
+
 rest() {
-    [[ -z $loop ]] || kill "$loop"
-    loop='' confine=(env)
+    ((${#loops[@]} == 0)) || kill "${loops[@]}"
+    loops=() confine=(env)
 }
 
 cargo build --quiet --release --package searchbench --lib --target-dir target
 mkdir -p $work
 build original ''
 build harmless 's/\[black_box(1_u64)\]/[1_u64, 2, 3, 4, 5, 6, 7].map(black_box)/'
-build slower 's/SEARCHES: usize = 10/SEARCHES: usize = 11/'
+build slower 's/SEARCHES: usize = 10/SEARCHES: usize = 11/; s/SEARCHES: usize = 50/SEARCHES: usize = 51/'
 ((checks > 0)) || exit 0
 
-loop='' confine=(env)
+loops=() confine=(env)
 trap rest EXIT
 : >$work/checks.txt
 echo "| Condition, budget | Change | Passed | Failed | Inconclusive | A check took |"
 echo "|---|---|--:|--:|--:|--:|"
 for condition in "${conditions[@]}"; do
+    measure="time" more=10%
     case ${condition%%=*} in
     one-thread) title="One thread" filter=serial budget=20s ;;
     busy) title="One thread, other core busy" filter=serial budget=3s && keep_busy ;;
     two-threads) title="Two threads" filter=parallel budget=2s ;;
+    instructions) title="Instructions, every CPU busy" filter=counted budget=2s measure=instructions more=2% && keep_all_busy ;;
     esac
     [[ $condition != *=* ]] || budget=${condition#*=}
     study "$title" "None" original
     study "$title" "Harmless" harmless
-    study "$title" "10% more work" slower
+    study "$title" "$more more work" slower
     rest
 done

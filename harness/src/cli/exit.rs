@@ -9,7 +9,7 @@ use super::output::note;
 use crate::system::interrupt;
 
 /// The exit codes. A command's `Err` stands for [`BadInput`](Self::BadInput), unless it is a
-/// [`Failure`], a closed pipe or the result of Ctrl-C.
+/// [`Failure`], [`Unjudged`], a closed pipe or the result of Ctrl-C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Exit {
     Success = 0,
@@ -18,6 +18,8 @@ pub(super) enum Exit {
     BadInput = 2,
     /// Too noisy to decide.
     Inconclusive = 3,
+    /// Tells `git bisect run` that this commit cannot be judged.
+    Skip = 125,
     Interrupted = interrupt::EXIT_CODE as isize,
 }
 
@@ -25,6 +27,11 @@ pub(super) enum Exit {
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(super) struct Failure(pub String);
+
+/// Marks an error that `git bisect run` must not take for a bad commit.
+#[derive(Debug, thiserror::Error)]
+#[error("this commit cannot be judged")]
+pub(super) struct Unjudged;
 
 /// Prints a command's error, if it has one, as one line.
 pub(super) fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
@@ -39,6 +46,8 @@ pub(super) fn conclude(result: anyhow::Result<Exit>) -> ExitCode {
         note!("error: {}", one_line(&format!("{error:#}")));
         if error.is::<Failure>() {
             Exit::Failure
+        } else if error.is::<Unjudged>() {
+            Exit::Skip
         } else {
             Exit::BadInput
         }

@@ -267,7 +267,7 @@ fn pointer(out: &Path) -> String {
     format!("Report: {}\n", out.join(HTML_FILE).display())
 }
 
-fn conclude(text: &str, out: &Path) -> Result<Exit> {
+pub(super) fn conclude(text: &str, out: &Path) -> Result<Exit> {
     output::print(&format!("{text}\n{}", pointer(out)))?;
     Ok(Exit::Success)
 }

@@ -1,5 +1,8 @@
-//! The flags with which `run` and `check` choose a suite's cases.
+//! The flags with which `run` and `check` choose a suite's cases, and what to measure.
 
+use anyhow::{Result, ensure};
+
+use crate::measure::{self, Measure};
 use crate::suite::{self, Overrides, Threads};
 
 #[derive(clap::Args)]
@@ -19,6 +22,10 @@ pub(super) struct SelectionArgs {
     /// How many samples each case gets
     #[arg(long, value_name = "R", value_parser = suite::parse_rounds)]
     rounds: Option<u32>,
+
+    /// What to measure. Instructions are counted under valgrind, on one thread, and ignore other load
+    #[arg(long, value_name = "WHAT", default_value = "time")]
+    pub(super) measure: Measure,
 }
 
 impl SelectionArgs {
@@ -30,6 +37,18 @@ impl SelectionArgs {
             rounds: self.rounds,
             ..Overrides::default()
         }
+    }
+
+    /// The name of the tool that will count instructions, if they are to be counted.
+    pub(super) fn counting_tool(&self) -> Result<Option<String>> {
+        if self.measure == Measure::Time {
+            return Ok(None);
+        }
+        ensure!(
+            self.threads.as_ref().is_none_or(|it| *it == Threads::one()),
+            "--measure instructions counts on one thread, since valgrind runs threads in turn; leave out --threads"
+        );
+        measure::valgrind_version().map(Some)
     }
 
     /// Whether the suite runs as written, so that a case which is absent has really gone.

@@ -1,12 +1,13 @@
-//! The third gate: an old and a new build, timed in pairs until the change is clear.
+//! The third gate: an old and a new build, timed or counted in pairs until the change is clear.
 
 use std::collections::VecDeque;
 
 use rand::Rng;
 
 use super::contest::{Contest, Thresholds};
+use super::counts::PAIRS_TO_SHOW_STEADINESS;
 use super::judgement::{Gate, Judgement, Verdict, mishap, never_vacuous};
-use crate::measure::Executor;
+use crate::measure::{Executor, Measure};
 use crate::record::{Sample, Status};
 use crate::suite::SuiteCase;
 use crate::system::interrupt::Interrupted;
@@ -31,8 +32,8 @@ struct Entry<'a> {
 type Ending = (Verdict, String);
 
 impl Comparison<'_> {
-    /// Gives each case a pair, and then the undecided ones another in turn, for as long as
-    /// `may_go_on` says so. It is told how many are undecided.
+    /// Gives each case a pair, or two of counts, and then the undecided ones another in turn, for as
+    /// long as `may_go_on` says so. It is told how many are undecided.
     ///
     /// The new build's samples come back too, for their answers to be held against each other.
     pub(crate) fn run(
@@ -48,8 +49,14 @@ impl Comparison<'_> {
             ending: None,
         };
         let mut entries: Vec<Entry> = cases.iter().map(entry).collect();
+        let first_pairs = match self.thresholds.measure {
+            Measure::Time => 1,
+            Measure::Instructions => PAIRS_TO_SHOW_STEADINESS,
+        };
         for entry in &mut entries {
-            self.add_pair(entry, random)?;
+            while entry.ending.is_none() && entry.samples.len() < first_pairs {
+                self.add_pair(entry, random)?;
+            }
         }
         let open = entries.iter_mut().filter(|entry| entry.ending.is_none());
         let mut open: VecDeque<&mut Entry> = open.collect();
@@ -84,9 +91,7 @@ impl Comparison<'_> {
             (self.old.sample(case)?, new)
         };
         *ending = obstacle(case, &old, &new).or_else(|| match contest.add(&old, &new) {
-            Ok(()) => contest
-                .verdict()
-                .map(|verdict| (verdict, contest.time_figure())),
+            Ok(()) => contest.verdict().map(|verdict| (verdict, contest.figure())),
             Err(cause) => Some((Verdict::Fail, cause.to_owned())),
         });
         let round = samples.len() as u32 + 1;
@@ -95,11 +100,12 @@ impl Comparison<'_> {
     }
 
     fn judgement(&self, entry: &Entry) -> Judgement {
-        let undecided = || (Verdict::Inconclusive, entry.contest.time_figure());
+        let undecided = || (Verdict::Inconclusive, entry.contest.figure());
         let (verdict, figure) = entry.ending.clone().unwrap_or_else(undecided);
         let (case, limit) = (entry.case.to_string(), self.thresholds.describe());
         Judgement {
             memory: entry.contest.memory_figure(),
+            change: entry.contest.change(),
             ..Judgement::new(Gate::Against, case, figure, limit, verdict)
         }
     }
@@ -114,6 +120,10 @@ fn obstacle(case: &SuiteCase, old: &Sample, new: &Sample) -> Option<Ending> {
     // An outside program's two commands were both promised, so a missing one is a fault.
     let is_built_in = case.program.is_none();
     Some(match (old.status, new.status) {
+        (Status::Ok, Status::Ok) if old.counting != new.counting => (
+            Verdict::Inconclusive,
+            "only one of the builds marks the phase to count".into(),
+        ),
         (Status::Ok, Status::Ok) => return None,
         (Status::Skipped, Status::Skipped) if is_built_in => (Verdict::Skipped, new.error.clone()),
         (Status::Skipped, Status::Skipped) => (Verdict::Fail, blame("both builds", new)),

@@ -1,6 +1,6 @@
 //! What every check demands first: that the engines finish, and are right.
 
-use super::judgement::{Gate, Judgement, Verdict, mishap, name_of, never_vacuous, simulated_name};
+use super::judgement::{Gate, Judgement, Verdict, mishap, never_vacuous, simulated_name};
 use crate::record::{Checked, Status};
 use crate::summary::Summary;
 use crate::units::counted;
@@ -32,7 +32,7 @@ pub(crate) fn judge_answers(summary: &Summary, only_gate: bool) -> Vec<Judgement
     }
     let measured = bad
         .iter()
-        .map(|case| (name_of(case), case.status, &*case.error));
+        .map(|case| (case.name(), case.status, &*case.error));
     let simulated = summary.simulations().filter(|row| row.status != Status::Ok);
     let simulated = simulated.map(|row| (simulated_name(row), row.status, row.error.as_str()));
     judgements.extend(measured.chain(simulated).map(|(name, status, error)| {

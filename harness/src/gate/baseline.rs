@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::judgement::{Gate, Judgement, Verdict, name_of, never_vacuous};
+use super::judgement::{Gate, Judgement, Verdict, never_vacuous};
 use super::spans::Spans;
 use super::targets::steady_nodes;
 use crate::summary::{CaseSummary, Summary};
@@ -62,10 +62,10 @@ impl Baseline {
     /// that was only skipped keeps its count.
     pub(crate) fn update(&mut self, summary: &Summary, whole: bool) {
         if whole {
-            let present: BTreeSet<String> = signed(summary).map(name_of).collect();
+            let present: BTreeSet<String> = signed(summary).map(CaseSummary::name).collect();
             self.nodes.retain(|name, _| present.contains(name));
         }
-        let count = |case| Some((name_of(case), steady_nodes(case).ok()?));
+        let count = |case: &CaseSummary| Some((case.name(), steady_nodes(case).ok()?));
         self.nodes.extend(signed(summary).filter_map(count));
         self.simulated
             .update(&Vec::from_iter(summary.simulations()), whole);
@@ -75,7 +75,7 @@ impl Baseline {
     pub(crate) fn judge(&self, summary: &Summary, whole: bool) -> Vec<Judgement> {
         let mut unseen = self.nodes.clone();
         let mut judgements: Vec<Judgement> = signed(summary)
-            .filter_map(|case| compare(case, unseen.remove(&name_of(case))))
+            .filter_map(|case| compare(case, unseen.remove(&case.name())))
             .collect();
         judgements.extend(unseen.into_iter().filter(|_| whole).map(|(name, nodes)| {
             let figure = "not in the suite";
@@ -117,7 +117,7 @@ fn compare(case: &CaseSummary, stored: Option<u64>) -> Option<Judgement> {
     let limit = stored.map_or_else(|| "not in the baseline".to_owned(), exactly);
     Some(Judgement::new(
         Gate::Nodes,
-        name_of(case),
+        case.name(),
         figure,
         limit,
         verdict,

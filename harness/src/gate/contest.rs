@@ -1,8 +1,10 @@
-//! What the pairs of one case show so far: the median time, the slow tail and the memory.
+//! What the pairs of one case show so far: the median time or count, the slow tail and the memory.
 
-use super::judgement::Verdict;
+use super::counts::CountPairs;
+use super::judgement::{Change, Verdict};
 use super::sequence::{RISK, Sequence};
 use super::tail::Tail;
+use crate::measure::Measure;
 use crate::record::{Sample, Timing};
 use crate::stats;
 use crate::units::{Unit, counted};
@@ -18,7 +20,9 @@ const PROCESS_NOISE_BYTES: f64 = 2.5e6;
 /// How much more the new build may take, as shares: 0.05 allows 5% more.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Thresholds {
-    pub(crate) time: f64,
+    pub(crate) measure: Measure,
+    /// Of the `measure`.
+    pub(crate) cost: f64,
     /// Without it, memory is shown and not judged.
     pub(crate) memory: Option<f64>,
 }
@@ -26,25 +30,31 @@ pub(crate) struct Thresholds {
 pub(super) struct Contest {
     thresholds: Thresholds,
     /// By the clocks that the samples came with, until one side gives no time of its own.
-    reported: Option<Times>,
+    /// Or by their counts.
+    reported: Option<Costs>,
     /// By the harness's clock, which then takes over for all pairs.
-    whole_process: Times,
+    whole_process: Costs,
+    /// Empty unless instructions are measured.
+    counts: CountPairs,
     memory: Sequence,
     /// The old and the new build's memory in each pair.
     bytes: Vec<[f64; 2]>,
 }
 
-/// The new build's times over the old one's.
+/// The new build's times or counts over the old one's.
 #[derive(Clone)]
-struct Times {
+struct Costs {
     median: Sequence,
     tail: Tail,
+    /// The old and the new build's.
+    pairs: Vec<[f64; 2]>,
 }
 
-impl Times {
-    fn push(&mut self, ratio: f64) {
-        self.median.push(ratio);
-        self.tail.push(ratio);
+impl Costs {
+    fn push(&mut self, [old, new]: [f64; 2]) {
+        self.median.push(new / old);
+        self.tail.push(new / old);
+        self.pairs.push([old, new]);
     }
 }
 
@@ -53,14 +63,16 @@ impl Contest {
     pub(super) fn among(cases: usize, thresholds: Thresholds) -> Self {
         let risk = RISK / cases as f64;
         let memory_share = thresholds.memory.map_or(0.0, |_| MEMORY_SHARE);
-        let times = Times {
+        let costs = Costs {
+            pairs: Vec::new(),
             median: Sequence::new(risk * (1.0 - TAIL_SHARE - memory_share)),
-            tail: Tail::new(1.0 + thresholds.time, risk * TAIL_SHARE),
+            tail: Tail::new(1.0 + thresholds.cost, risk * TAIL_SHARE),
         };
         Self {
             thresholds,
-            reported: Some(times.clone()),
-            whole_process: times,
+            reported: Some(costs.clone()),
+            whole_process: costs,
+            counts: CountPairs::default(),
             memory: Sequence::new(risk * memory_share),
             bytes: Vec::new(),
         }
@@ -68,13 +80,17 @@ impl Contest {
 
     /// Takes in two samples that went well, or says why they cannot be compared.
     pub(super) fn add(&mut self, old: &Sample, new: &Sample) -> Result<(), &'static str> {
-        if [old.timing, new.timing].contains(&Some(Timing::Process)) {
+        let both = |figure: fn(&Sample) -> Option<f64>| Some([figure(old)?, figure(new)?]);
+        let reported = match self.thresholds.measure {
+            Measure::Time => both(|it| it.seconds),
+            Measure::Instructions => Some(self.counts.add(old, new)?),
+        };
+        if self.counts.is_empty() && [old.timing, new.timing].contains(&Some(Timing::Process)) {
             self.reported = None;
         }
-        let ratio = |time: fn(&Sample) -> Option<f64>| Some(time(new)? / time(old)?);
-        let whole = ratio(|it| it.process_seconds);
+        let whole = both(|it| it.process_seconds);
         match &mut self.reported {
-            Some(times) => times.push(ratio(|it| it.seconds).ok_or("no time was measured")?),
+            Some(costs) => costs.push(reported.ok_or("no time was measured")?),
             None if whole.is_none() => return Err("no time was measured"),
             None => {}
         }
@@ -98,19 +114,18 @@ impl Contest {
 
     /// A failure once any test has failed, and a pass once all have passed.
     pub(super) fn verdict(&self) -> Option<Verdict> {
-        let Times { median, tail } = self.times();
-        let tests = [
-            median.exceeds(1.0 + self.thresholds.time),
-            tail.is_slower(),
-            self.has_grown(),
-        ];
+        let (Costs { median, tail, .. }, limit) = (self.costs(), 1.0 + self.thresholds.cost);
+        let tests = match self.counts.exceed(limit) {
+            Some(is_over) => [Some(is_over), Some(false), self.has_grown()],
+            None => [median.exceeds(limit), tail.is_slower(), self.has_grown()],
+        };
         match tests.contains(&Some(true)) {
             true => Some(Verdict::Fail),
             false => (!tests.contains(&None)).then_some(Verdict::Pass),
         }
     }
 
-    fn times(&self) -> &Times {
+    fn costs(&self) -> &Costs {
         self.reported.as_ref().unwrap_or(&self.whole_process)
     }
 
@@ -118,9 +133,22 @@ impl Contest {
         (self.thresholds.memory).map_or(Some(false), |most| self.memory.exceeds(1.0 + most))
     }
 
+    pub(super) fn change(&self) -> Option<Change> {
+        let Costs { median, pairs, .. } = self.costs();
+        let [old, new] = [0, 1].map(|side| stats::median(pairs.iter().map(|pair| pair[side])));
+        Some(Change {
+            medians: [old?, new?],
+            ratio: self.counts.steady_ratio().or(median.estimate())?,
+            pairs: pairs.len(),
+        })
+    }
+
     /// As in `+10.2% (+7.1% to +13.0%), 9 pairs`.
-    pub(super) fn time_figure(&self) -> String {
-        let Times { median, tail } = self.times();
+    pub(super) fn figure(&self) -> String {
+        if let Some(figure) = self.counts.steady_figure() {
+            return figure;
+        }
+        let Costs { median, tail, .. } = self.costs();
         let pairs = counted(median.pairs(), "pair");
         let Some(ratio) = median.estimate() else {
             return pairs;
@@ -130,12 +158,12 @@ impl Contest {
             (false, true) => format!(" (up to {})", percent(ratio.high())),
             (false, false) => String::new(),
         };
-        let clock = if self.reported.is_none() {
-            ", whole process"
-        } else {
-            ""
+        let clock = match (self.counts.is_empty(), &self.reported) {
+            (false, _) => ", counts vary",
+            (true, None) => ", whole process",
+            (true, Some(_)) => "",
         };
-        let is_explained = median.exceeds(1.0 + self.thresholds.time) == Some(true);
+        let is_explained = median.exceeds(1.0 + self.thresholds.cost) == Some(true);
         let spikes = tail.suspect().filter(|_| !is_explained).map(|it| {
             format!(
                 "; slow tail: {} over {}",
@@ -176,7 +204,7 @@ impl Thresholds {
             .map(|most| format!(", memory {}", percent(1.0 + most)));
         format!(
             "at most {}{}",
-            percent(1.0 + self.time),
+            percent(1.0 + self.cost),
             memory.unwrap_or_default()
         )
     }

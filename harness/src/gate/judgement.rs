@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::record::{Simulated, Status};
-use crate::summary::CaseSummary;
+use crate::stats::Estimate;
 
 /// The question that a [`Judgement`] answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,15 +24,6 @@ impl Gate {
             Self::Targets => "targets",
             Self::Nodes => "nodes",
             Self::Against => "against",
-        }
-    }
-
-    pub(crate) fn title(self) -> &'static str {
-        match self {
-            Self::Answers => "Answers",
-            Self::Targets => "Targets",
-            Self::Nodes => "Node counts against the baseline",
-            Self::Against => "Time against the old build",
         }
     }
 }
@@ -77,7 +68,7 @@ impl fmt::Display for Verdict {
 }
 
 /// A figure, its limit and the verdict. The texts are not escaped.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Judgement {
     pub(crate) gate: Gate,
     /// The case, as a rule.
@@ -88,6 +79,18 @@ pub(crate) struct Judgement {
     pub(crate) memory: Option<String>,
     pub(crate) limit: String,
     pub(crate) verdict: Verdict,
+    /// The numbers behind the figure of a comparison.
+    pub(crate) change: Option<Change>,
+}
+
+/// What the pairs of a case came to, in seconds or in instructions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Change {
+    /// The medians of the old and of the new build.
+    pub(crate) medians: [f64; 2],
+    /// New over old. Its bounds are 0 and infinity until there are enough pairs.
+    pub(crate) ratio: Estimate,
+    pub(crate) pairs: usize,
 }
 
 impl Judgement {
@@ -103,6 +106,7 @@ impl Judgement {
             subject: subject.into(),
             figure: figure.into(),
             memory: None,
+            change: None,
             limit: limit.into(),
             verdict,
         }
@@ -134,10 +138,6 @@ pub(super) fn never_vacuous(
 /// A case's name in judgements and in baselines, as `--filter` sees it.
 pub(super) fn case_name(benchmark: &str, instance: &str, engine: &str, threads: usize) -> String {
     format!("{benchmark}/{instance}/{engine}/t{threads}")
-}
-
-pub(super) fn name_of(case: &CaseSummary) -> String {
-    case_name(&case.benchmark, &case.instance, &case.engine, case.threads)
 }
 
 /// The same for a case on simulated workers, as in `queens/12/stealing/w64`.

@@ -4,6 +4,7 @@ mod against;
 mod answers;
 mod baseline;
 mod contest;
+mod counts;
 mod judgement;
 mod old;
 mod sequence;

@@ -52,6 +52,11 @@ impl OldBinary {
         Ok(Self { path, engines })
     }
 
+    /// Whether it can take part in a count. Builds from before `--measure` cannot.
+    pub(crate) fn counts_instructions(&self) -> bool {
+        reply(&self.path, &["check", "--help"]).is_ok_and(|help| help.contains("--measure"))
+    }
+
     /// Its engines that `registry` lacks, each after its problem.
     pub(crate) fn retired_engines(&self, registry: &Registry) -> Vec<(String, String)> {
         let survives = |old: &ListedEngine| {
@@ -94,8 +99,22 @@ impl OldBinary {
     }
 }
 
-/// Runs `program`, which may be anything, and reads the JSON lines that it prints.
+/// Runs `program`, and reads the JSON lines that it prints.
 fn ask<T: DeserializeOwned>(program: &Path, arguments: &[&str]) -> Result<Vec<T>> {
+    let listed: Vec<T> = reply(program, arguments)?
+        .lines()
+        .filter_map(|line| serde_json::from_str(line).ok())
+        .collect();
+    ensure!(
+        !listed.is_empty(),
+        "`{}` lists nothing",
+        arguments.join(" ")
+    );
+    Ok(listed)
+}
+
+/// What `program`, which may be anything, prints.
+fn reply(program: &Path, arguments: &[&str]) -> Result<String> {
     let mut child = Command::new(program)
         .args(arguments)
         .stdin(Stdio::null())
@@ -116,15 +135,5 @@ fn ask<T: DeserializeOwned>(program: &Path, arguments: &[&str]) -> Result<Vec<T>
     // It has said all that it will; if it has exited already, there is nothing to kill.
     let _ = child.kill();
     child.wait()?;
-    let text = reply.context("it does not answer")??;
-    let listed: Vec<T> = text
-        .lines()
-        .filter_map(|line| serde_json::from_str(line).ok())
-        .collect();
-    ensure!(
-        !listed.is_empty(),
-        "`{}` lists nothing",
-        arguments.join(" ")
-    );
-    Ok(listed)
+    Ok(reply.context("it does not answer")??)
 }

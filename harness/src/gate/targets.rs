@@ -1,6 +1,6 @@
 //! The first gate: a suite's promises on time, memory, nodes and speed.
 
-use super::judgement::{Gate, Judgement, Verdict, mishap, name_of};
+use super::judgement::{Gate, Judgement, Verdict, mishap};
 use crate::record::{Limit, Target};
 use crate::summary::{CaseSummary, Summary};
 use crate::units::{Unit, grouped};
@@ -37,7 +37,7 @@ fn judge(target: &Target, summary: &Summary) -> Vec<Judgement> {
     for peers in cases.chunk_by(|a, b| a.instance == b.instance) {
         for case in peers.iter().filter(|case| covers(target, case)) {
             let measured = measure(&target.limit, case, peers).unwrap_or_else(|why| (why, false));
-            judgements.push(judgement(name_of(case), measured));
+            judgements.push(judgement(case.name(), measured));
         }
     }
     if judgements.is_empty() {

@@ -162,8 +162,7 @@ fn report(all: &[Verdict]) -> Verdicts {
     Verdicts {
         suite: "s".into(),
         judgements: all.iter().map(judgement).collect(),
-        notes: Vec::new(),
-        inconclusive_fails: false,
+        ..Verdicts::default()
     }
 }
 
@@ -177,23 +176,35 @@ fn the_gravest_finding_decides() {
 #[test]
 fn junit_counts_inconclusive_as_the_exit_code_does() {
     let mut report = report(&[Pass, Fail, Inconclusive, Added]);
-    assert!(
-        report
-            .to_junit()
-            .contains(r#"tests="4" failures="1" errors="0" skipped="2""#)
-    );
+    let counts = r#"tests="4" skipped="2" errors="0" failures="1""#;
+    assert!(report.to_junit().unwrap().contains(counts));
     report.inconclusive_fails = true;
+    let counts = r#"tests="4" skipped="1" errors="0" failures="2""#;
+    assert!(report.to_junit().unwrap().contains(counts));
+}
+
+#[test]
+fn junit_suits_gitlab_and_jenkins() {
+    let junit = report(&[Fail, Added]).to_junit().unwrap();
     assert!(
-        report
-            .to_junit()
-            .contains(r#"tests="4" failures="2" errors="0" skipped="1""#)
+        junit.contains(r#"<testsuites name="s" tests="2" failures="1" errors="0">"#),
+        "{junit}"
+    );
+    assert!(
+        junit.contains(">FAIL: &quot;1&quot;; limit: &amp;</failure>"),
+        "{junit}"
     );
 }
 
 #[test]
 fn names_stay_text_in_every_format() {
     let report = report(&[Fail]);
-    assert!(report.to_junit().contains("name=\"a|&lt;b&gt;\u{fffd}\""));
+    assert!(
+        report
+            .to_junit()
+            .unwrap()
+            .contains("name=\"a|&lt;b&gt;\u{fffd}\"")
+    );
     assert!(
         report
             .to_markdown()

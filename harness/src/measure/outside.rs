@@ -2,7 +2,7 @@
 
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{fs, io};
@@ -13,57 +13,73 @@ use super::exchange::exchange;
 use super::protocol::{Fault, ProgramWork, Request, VERSION, Work};
 use crate::record::Status;
 use crate::registry::{AnyProblem, Registry};
+use crate::revision::Checkout;
 use crate::suite::{Declared, Input, Placeholders, Program, SuiteCase, mentions};
 use crate::system;
 use crate::system::interrupt::Interrupted;
 
 const BUILD_TIMEOUT: Duration = Duration::from_secs(30 * 60);
 
-/// Which of a program's two commands to run.
+/// Which of two builds to run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {
     New,
     Old,
 }
 
-/// A program's name, and those of its settings that its build step takes.
-type BuildKey = (String, BTreeMap<String, String>);
+/// A program's name, those of its settings that its build step takes, and the checkout that it is in.
+type BuildKey = (String, BTreeMap<String, String>, Option<PathBuf>);
 
 /// Each program's scratch folder once its build step has run, or why that failed.
 #[derive(Default)]
 pub(super) struct Builds(Mutex<HashMap<BuildKey, Result<TempDir, Fault>>>);
 
 impl Builds {
-    /// The call that runs `program` on `case`. The first call for a program builds it.
+    /// The call that runs `program` on `case`, from the `checkout` if there is one. The first call for
+    /// a program builds it.
     pub(super) fn call(
         &self,
         case: &SuiteCase,
         program: &Program,
         side: Side,
+        checkout: Option<&Checkout>,
         registry: &Registry,
     ) -> Result<Result<ProgramWork, Fault>, Interrupted> {
-        let command = match (side, &program.old_command) {
-            (Side::New, _) => &program.command,
-            (Side::Old, Some(command)) => command,
-            (Side::Old, None) => return Ok(Err(Fault::skipped("it has no `old_command`"))),
-        };
+        // The suite's own word on the old build comes before another revision.
+        let old_command = program.old_command.as_ref().filter(|_| side == Side::Old);
+        let checkout = checkout.filter(|_| old_command.is_none());
+        if side == Side::Old && old_command.is_none() && checkout.is_none() {
+            return Ok(Err(Fault::skipped("it has no `old_command`")));
+        }
+        let (inputs, moved) = (&program.directory, checkout.map(|it| it.program(program)));
+        let program = moved.as_ref().unwrap_or(program);
+        let command = old_command.unwrap_or(&program.command);
         let takes = |name| program.takes(name) || mentions(command, name);
         let writes_file = takes("file") && case.benchmark.about.is_none();
         let work = |scratch: &Path| {
             let mut values =
                 placeholders(case, program, scratch, registry).map_err(Fault::skipped)?;
             if writes_file {
-                write_instance(&mut values, scratch).map_err(scratch_fault)?;
+                write_instance(&mut values, scratch).map_err(Fault::of_scratch)?;
             }
-            sample_work(command, program, &values).map_err(Fault::skipped)
+            // Every revision gets the same input: the work tree's.
+            if moved.is_some() {
+                values.anchor_file_in(inputs);
+            }
+            let mut work = sample_work(command, program, &values).map_err(Fault::skipped)?;
+            if let Some(Input::File(path)) = work.stdin.as_mut().filter(|_| moved.is_some()) {
+                *path = inputs.join(&*path).display().to_string();
+            }
+            Ok(work)
         };
         if program.build.is_none() && !takes("build") && !writes_file {
             return Ok(work(Path::new("")));
         }
         let mut settings = program.settings(&case.engine.name).unwrap_or_default();
         settings.retain(|name, _| mentions(program.build.iter().flatten(), name));
+        let place = checkout.map(|it| it.copy.clone());
         let mut builds = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let built = match builds.entry((program.name.clone(), settings.clone())) {
+        let built = match builds.entry((program.name.clone(), settings.clone(), place)) {
             Entry::Occupied(built) => built.into_mut(),
             Entry::Vacant(place) => place.insert(build(program, settings)?),
         };
@@ -79,11 +95,11 @@ fn build(
     let scratch = match TempDir::with_prefix("searchbench-") {
         Ok(scratch) if scratch.path().to_str().is_some() => scratch,
         Ok(_) => {
-            return Ok(Err(scratch_fault(
+            return Ok(Err(Fault::of_scratch(
                 "its name is not UTF-8; set TMPDIR to another",
             )));
         }
-        Err(error) => return Ok(Err(scratch_fault(error))),
+        Err(error) => return Ok(Err(Fault::of_scratch(error))),
     };
     let Some(step) = &program.build else {
         return Ok(Ok(scratch));
@@ -169,8 +185,4 @@ fn sample_work(
         patterns: Some(program.patterns.filled(values)?),
         ..plain_work(command, program, values, |_| true)?
     })
-}
-
-fn scratch_fault(error: impl std::fmt::Display) -> Fault {
-    Fault::of_surroundings(format!("cannot write in the temporary folder: {error}"))
 }

@@ -9,12 +9,15 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Executor;
+use super::callgrind::Callgrind;
+use super::counts::{Counts, Measure};
 use super::exchange::exchange;
 use super::outside::{Builds, Side};
-use super::protocol::{EngineWork, Fault, Pass, Reply, Request, VERSION, Work};
+use super::protocol::{EngineWork, Fault, Pass, ProgramWork, Reply, Request, VERSION, Work};
 use crate::record::{Sample, Simulated, Status, TraceRow};
 use crate::registry::Registry;
-use crate::suite::SuiteCase;
+use crate::revision::Checkout;
+use crate::suite::{Program, SuiteCase};
 use crate::system;
 use crate::system::interrupt::Interrupted;
 
@@ -27,8 +30,12 @@ pub(crate) struct Processes<'a> {
     side: Side,
     /// The binary that has the old side's engines.
     old_binary: Option<PathBuf>,
+    /// Where this side's outside programs are, unless it is the work tree.
+    checkout: Option<&'a Checkout>,
     builds: Arc<Builds>,
     brief: bool,
+    /// Set if samples get an instruction count.
+    counts: Option<Counts>,
 }
 
 impl<'a> Processes<'a> {
@@ -38,9 +45,27 @@ impl<'a> Processes<'a> {
             registry,
             side: Side::New,
             old_binary: None,
+            checkout: None,
             builds: Arc::default(),
             brief: false,
+            counts: None,
         }
+    }
+
+    /// Takes outside programs from the `checkout`, if there is one.
+    pub(crate) fn within(self, checkout: Option<&'a Checkout>) -> Self {
+        Self { checkout, ..self }
+    }
+
+    /// With [`Measure::Instructions`], each good sample gets a count too.
+    pub(crate) fn measuring(self, measure: Measure) -> Self {
+        let counts = (measure == Measure::Instructions).then(Counts::default);
+        Self { counts, ..self }
+    }
+
+    /// What the fast paths ran on while they were counted, if they were.
+    pub(crate) fn counted_instruction_set(&self) -> Option<String> {
+        Some(self.counts.as_ref()?.instruction_set()).filter(|name| !name.is_empty())
     }
 
     /// Leaves out the warm-up and the heap count, to fit more paired samples into a budget.
@@ -57,8 +82,10 @@ impl<'a> Processes<'a> {
             side: Side::Old,
             // A bare name would be looked up in PATH.
             old_binary: binary.map(|path| Path::new(".").join(path)),
+            checkout: None,
             builds: Arc::clone(&self.builds),
             brief: self.brief,
+            counts: self.counts.as_ref().map(|_| Counts::default()),
         }
     }
 
@@ -94,8 +121,7 @@ impl<'a> Processes<'a> {
         };
         let call = match case.program {
             Some(program) => self
-                .builds
-                .call(case, program, self.side, self.registry)?
+                .program_work(case, program)?
                 .and_then(|work| Ok((own_binary()?, Work::Program(work)))),
             None => self
                 .binary()
@@ -105,6 +131,41 @@ impl<'a> Processes<'a> {
             Ok((binary, work)) => exchange(binary, &request(work)),
             Err(fault) => Ok(fault.into()),
         }
+    }
+
+    /// Runs `case` under `callgrind`. It needs no CPU of its own, and its memory is mostly valgrind's.
+    fn count(&self, case: &SuiteCase, callgrind: &Callgrind) -> Result<Reply, Interrupted> {
+        let launcher = callgrind.launcher();
+        let call = match case.program {
+            Some(program) => (self.program_work(case, program)?)
+                .and_then(|work| Ok((own_binary()?, Work::Program(work.under(launcher))))),
+            None => (self.old_binary.clone().map_or_else(system::own_path, Ok))
+                .map_err(Fault::crashed)
+                .map(|binary| {
+                    let mut command = Command::new(&launcher[0]);
+                    command.args(&launcher[1..]).arg(binary);
+                    (command, engine_work(case, Pass::Counted))
+                }),
+        };
+        let request = |work| Request {
+            version: VERSION,
+            cpus: Vec::new(),
+            timeout: Callgrind::stretch(Duration::from_secs_f64(case.benchmark.timeout_seconds)),
+            memory_bytes: None,
+            work,
+        };
+        match call {
+            Ok((binary, work)) => exchange(binary, &request(work)),
+            Err(fault) => Ok(fault.into()),
+        }
+    }
+
+    fn program_work(
+        &self,
+        case: &SuiteCase,
+        program: &Program,
+    ) -> Result<Result<ProgramWork, Fault>, Interrupted> {
+        (self.builds).call(case, program, self.side, self.checkout, self.registry)
     }
 
     fn binary(&self) -> Result<Command, Fault> {
@@ -120,7 +181,11 @@ impl<'a> Processes<'a> {
 
 impl Executor for Processes<'_> {
     fn sample(&self, case: &SuiteCase) -> Result<Sample, Interrupted> {
-        self.timed(case, cpus_for(case))
+        let sample = self.timed(case, cpus_for(case))?;
+        match self.counts.as_ref().filter(|_| sample.status == Status::Ok) {
+            Some(counts) => counts.add_to(sample, case, &|callgrind| self.count(case, callgrind)),
+            None => Ok(sample),
+        }
     }
 
     fn together(&self, case: &SuiteCase, copies: usize) -> Result<Vec<Sample>, Interrupted> {

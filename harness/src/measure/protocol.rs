@@ -4,6 +4,7 @@
 //! change needs a new [`VERSION`].
 
 use std::ffi::OsString;
+use std::path::Path;
 use std::time::Duration;
 
 use searchbench_engines::{Answer, Unsolved};
@@ -22,6 +23,12 @@ pub(crate) const CHILD_ARGUMENT: &str = "__sample";
 
 /// Starts the line of the reply, among whatever else an engine prints.
 pub(super) const REPLY_PREFIX: &str = "searchbench-reply ";
+
+/// Whether the executable with this `code` serves requests, as any that calls `main` does. Asking it
+/// would run some other program with arguments that were not meant for it.
+pub(crate) fn is_harness(code: &[u8]) -> bool {
+    String::from_utf8_lossy(code).contains(REPLY_PREFIX)
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Request {
@@ -59,6 +66,8 @@ pub(super) enum Pass {
     Timed { min_time: Duration },
     /// Only repeat until `min_time` has been timed, with no warm-up and no heap count.
     Brief { min_time: Duration },
+    /// Search once to warm up, and once more while callgrind counts.
+    Counted,
     /// Search once, and record what the workers do.
     Traced,
     /// Search once, with simulated workers in place of the threads.
@@ -77,6 +86,21 @@ pub(super) struct ProgramWork {
     pub stdin: Option<Input>,
     /// How to read its output; `None` for a build step, which only has to succeed.
     pub patterns: Option<Patterns>,
+}
+
+impl ProgramWork {
+    /// The same program, started by the command `launcher`.
+    pub(super) fn under(mut self, launcher: Vec<String>) -> Self {
+        let beside_suite = Path::new(&self.directory).join(&self.command[0]);
+        if beside_suite.is_file() {
+            self.command[0] = beside_suite.display().to_string();
+        }
+        self.command.splice(0..0, launcher);
+        // Python would order its sets at random. The suite's own value comes later, and wins.
+        self.env
+            .insert(0, ("PYTHONHASHSEED".to_owned(), "0".to_owned()));
+        self
+    }
 }
 
 /// The fields are those of a [`Sample`].
@@ -101,6 +125,8 @@ pub(super) struct Reply {
     pub idle_seconds: Option<f64>,
     pub warning: String,
     pub spans: Vec<Span>,
+    /// What the fast paths ran on in a counted pass.
+    pub instruction_set: String,
     /// The figures of a simulation that a sample lacks.
     pub simulated: Option<Simulated>,
 }
@@ -170,6 +196,10 @@ impl Fault {
     /// A failure that says nothing about the engine, so that a resumed run tries again.
     pub(super) fn of_surroundings(cause: impl std::fmt::Display) -> Self {
         Self::crashed(format!("{NOT_THE_ENGINE}: {cause}"))
+    }
+
+    pub(super) fn of_scratch(error: impl std::fmt::Display) -> Self {
+        Self::of_surroundings(format!("cannot write in the temporary folder: {error}"))
     }
 
     pub(super) fn skipped(cause: impl ToString) -> Self {

@@ -1,5 +1,6 @@
 //! Describes this machine and this build.
 
+use std::path::Path;
 use std::time::SystemTime;
 
 use anyhow::{Context as _, Result};
@@ -7,7 +8,7 @@ use searchbench_engines::cpu;
 
 use crate::record::{Build, FORMAT_VERSION, Fingerprint, Machine, RunInfo};
 use crate::suite::Suite;
-use crate::system;
+use crate::{revision, system};
 
 /// The `run.json` of a run of `suite` that starts now. `command` repeats it.
 pub(crate) fn describe(suite: &Suite, command: String) -> Result<RunInfo> {
@@ -19,6 +20,7 @@ pub(crate) fn describe(suite: &Suite, command: String) -> Result<RunInfo> {
         started: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
         machine: machine(),
         build: build()?,
+        commit: revision::present_commit(Path::new(".")),
         notes: notes(),
         files: suite.named_files(),
         ..RunInfo::default()
@@ -62,6 +64,11 @@ fn notes() -> Vec<String> {
     let mut notes = system::LIMITS.to_vec();
     if cpu::instruction_set() == "portable" {
         notes.push("This CPU has no AVX2, so the vector engines ran their portable twins.");
+    }
+    if system::is_profiled() {
+        notes.push(
+            "The run was profiled, which adds to its times, and up to 2 MB to its peak memory.",
+        );
     }
     notes.into_iter().map(str::to_owned).collect()
 }

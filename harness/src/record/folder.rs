@@ -218,6 +218,10 @@ fn change(earlier: &RunInfo, now: &RunInfo) -> Option<&'static str> {
         ("build", earlier.build != now.build),
         ("machine", machine(earlier) != machine(now)),
         ("--shard", part(earlier) != part(now)),
+        (
+            "--measure",
+            earlier.counter.is_some() != now.counter.is_some(),
+        ),
         ("suite", earlier.suite.fingerprint != now.suite.fingerprint),
     ];
     let first = changes.into_iter().find(|&(_, changed)| changed);

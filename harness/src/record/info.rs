@@ -1,5 +1,7 @@
 //! `run.json`: all that a report needs beside the samples.
 
+use std::fmt;
+
 use searchbench_engines::Answer;
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +24,12 @@ pub(crate) struct RunInfo {
     pub started: String,
     pub machine: Machine,
     pub build: Build,
+    /// Of the repository that the run was started in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<Commit>,
+    /// Set if instructions were counted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counter: Option<Counter>,
     /// What this system could not do or measure, a sentence each.
     pub notes: Vec<String>,
     /// What outside programs' commands name, less what the programs write themselves.
@@ -163,7 +171,46 @@ pub(crate) struct Build {
     /// `release` or `debug`.
     pub profile: String,
     pub target: String,
+    /// Of searchbench itself.
     pub revision: Option<String>,
     /// A hash of the executable.
     pub fingerprint: String,
+}
+
+/// A commit of the user's repository.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Commit {
+    pub id: String,
+    /// When it was committed, in RFC 3339 form, UTC.
+    pub date: String,
+    pub subject: String,
+    /// How many commits lead up to it, which orders those of one date. A shallow clone cannot tell.
+    pub number: Option<u64>,
+    /// Whether tracked files had changes that were not committed.
+    pub dirty: bool,
+}
+
+impl Commit {
+    /// As in `1a2b3c4`, or `1a2b3c4-dirty`.
+    pub(crate) fn short(&self) -> String {
+        let suffix = if self.dirty { "-dirty" } else { "" };
+        format!("{:.7}{suffix}", self.id)
+    }
+}
+
+impl fmt::Display for Commit {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} ({})", self.short(), self.subject)
+    }
+}
+
+/// What counted a run's instructions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Counter {
+    /// As in `valgrind-3.19.0`.
+    pub tool: String,
+    /// What the fast paths ran on under it. Empty if only outside programs were counted.
+    pub instruction_set: String,
 }

@@ -17,8 +17,8 @@ pub(crate) use durable::{DRAFT, replace};
 pub(crate) use fingerprint::Fingerprint;
 pub(crate) use folder::{Folder, Rows, Store};
 pub(crate) use info::{
-    BenchmarkInfo, Build, EngineInfo, FORMAT_VERSION, InstanceInfo, Machine, PartInfo, RunInfo,
-    SuiteInfo,
+    BenchmarkInfo, Build, Commit, Counter, EngineInfo, FORMAT_VERSION, InstanceInfo, Machine,
+    PartInfo, RunInfo, SuiteInfo,
 };
 pub(crate) use named_files::NamedFile;
 pub(crate) use sample::{Ceiling, Checked, NOT_THE_ENGINE, Sample, Status, Timing, TraceRow};

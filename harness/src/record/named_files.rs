@@ -15,7 +15,7 @@ pub(crate) struct NamedFile {
     pub name: String,
     pub fingerprint: String,
     #[serde(skip)]
-    path: PathBuf,
+    pub path: PathBuf,
 }
 
 impl NamedFile {

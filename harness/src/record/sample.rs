@@ -61,6 +61,10 @@ columns! {
         idle_seconds: Option<f64>,
         /// What was doubtful in reading an outside program's figures, in one line.
         warning: String,
+        /// Counted under valgrind, in a pass of its own.
+        instructions: Option<u64>,
+        /// What `instructions` covers.
+        counting: Option<Timing>,
     }
 }
 
@@ -125,7 +129,7 @@ keywords! {
 }
 
 keywords! {
-    /// What `seconds` covers.
+    /// What a time or an instruction count covers.
     Timing {
         /// The search alone, by the engine's own clock.
         #[default]

@@ -16,7 +16,7 @@ impl Verdicts {
             let is_long = |it: &Judgement| it.figure.chars().count() > WIDEST_FIGURE;
             let long = judgements.iter().filter(|it| is_long(it));
             let notes = long.map(|it| format!("{}: {}", it.subject, it.figure));
-            let table = table(gate, &judgements, |it| {
+            let table = self.table(gate, &judgements, |it| {
                 if is_long(it) { "see below" } else { &it.figure }
             });
             Block::Table(table.with_notes(notes))
@@ -34,7 +34,7 @@ impl Verdicts {
             judgements.sort_by_key(|judgement| Reverse(judgement.verdict));
             Block::Table(Table {
                 stressed_rows: judgements.partition_point(|it| it.verdict >= Verdict::Inconclusive),
-                ..table(gate, &judgements, |judgement| &judgement.figure)
+                ..self.table(gate, &judgements, |judgement| &judgement.figure)
             })
         }));
         markdown::render(&blocks)
@@ -66,23 +66,23 @@ impl Verdicts {
         let counts = counts.collect::<Vec<_>>().join(", ");
         format!("Check of {} {outcome}: {counts}", self.suite)
     }
-}
 
-fn table(gate: Gate, judgements: &[&Judgement], figure: impl Fn(&Judgement) -> &str) -> Table {
-    let columns = ["Case", "Figure", "Memory", "Limit", "Verdict"].map(|title| (title, Left));
-    let rows = judgements.iter().map(|&judgement| {
-        [
-            judgement.subject.clone(),
-            figure(judgement).to_owned(),
-            judgement.memory.clone().unwrap_or_default(),
-            judgement.limit.clone(),
-            judgement.verdict.to_string(),
-        ]
-    });
-    Table::whole(
-        gate.name(),
-        gate.title().to_owned(),
-        columns,
-        rows.collect(),
-    )
+    fn table(
+        &self,
+        gate: Gate,
+        judgements: &[&Judgement],
+        figure: impl Fn(&Judgement) -> &str,
+    ) -> Table {
+        let columns = ["Case", "Figure", "Memory", "Limit", "Verdict"].map(|title| (title, Left));
+        let rows = judgements.iter().map(|&judgement| {
+            [
+                judgement.subject.clone(),
+                figure(judgement).to_owned(),
+                judgement.memory.clone().unwrap_or_default(),
+                judgement.limit.clone(),
+                judgement.verdict.to_string(),
+            ]
+        });
+        Table::whole(gate.name(), self.title(gate), columns, rows.collect())
+    }
 }

@@ -91,6 +91,7 @@ fn row(
         .number("lost_to_idle", lost(0))
         .number("lost_to_extra_nodes", lost(1))
         .number("lost_to_slower_nodes", lost(2))
+        .exact("instructions", case.instructions)
 }
 
 /// Cells, each after its column's name and that name's suffix.
@@ -150,7 +151,7 @@ impl<'a> Row<'a> {
 }
 
 /// To nine significant digits, which is more than any clock gives and hides rounding errors.
-fn rounded(value: Option<f64>) -> String {
+pub(super) fn rounded(value: Option<f64>) -> String {
     value.map_or_else(String::new, |value| {
         let scale = 10f64.powi(8 - value.abs().max(1e-14).log10().floor().min(8.0) as i32);
         ((value * scale).round() / scale + 0.0).to_string()

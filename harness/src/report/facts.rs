@@ -60,6 +60,10 @@ pub(super) fn machine_facts(run: &RunInfo) -> Vec<(&str, String)> {
 pub(super) fn build_facts(run: &RunInfo) -> Vec<(&str, String)> {
     let build = &run.build;
     vec![
+        (
+            "Commit",
+            run.commit.as_ref().map(|it| it.short()).unwrap_or_default(),
+        ),
         ("Version", build.version.clone()),
         ("Revision", build.revision.clone().unwrap_or_default()),
         ("Profile", build.profile.clone()),

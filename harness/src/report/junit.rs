@@ -1,66 +1,55 @@
 //! A check's verdicts as JUnit XML.
 
-use crate::escape::xml;
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::escape::plain;
 use crate::gate::{Gate, Judgement, Verdict, Verdicts};
 
 impl Verdicts {
-    pub(crate) fn to_junit(&self) -> String {
-        let suite = xml(&self.suite);
-        let counts = self.junit_counts(&self.judgements.iter().collect::<Vec<_>>());
-        let mut text = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n".to_owned();
-        text += &format!("<testsuites name=\"{suite}\" {counts}>\n");
+    pub(crate) fn to_junit(&self) -> Result<String> {
+        let mut report = Report::new(plain(&self.suite));
         for (gate, judgements) in self.by_gate() {
-            let name = format!("{suite}.{}", gate.name());
-            let counts = self.junit_counts(&judgements);
-            text += &format!("  <testsuite name=\"{name}\" {counts}>\n");
-            text.extend(
-                judgements
-                    .iter()
-                    .map(|judgement| self.junit_case(&name, judgement)),
-            );
-            text += "  </testsuite>\n";
+            let name = plain(&format!("{}.{}", self.suite, gate.name()));
+            let mut suite = TestSuite::new(&name);
+            suite.add_test_cases(judgements.iter().map(|it| self.test_case(&name, it)));
+            report.add_test_suite(suite);
         }
-        text + "</testsuites>\n"
+        // The schema of Jenkins' xUnit plug-in allows this count on a suite, but not on the root.
+        let skipped = format!(" skipped=\"{}\"", report.skipped);
+        Ok(report.to_string()?.replacen(&skipped, "", 1))
     }
 
-    fn junit_case(&self, class: &str, judgement: &Judgement) -> String {
-        let [case, figure, limit] =
-            [&judgement.subject, &judgement.figure, &judgement.limit].map(|it| xml(it));
-        let memory = judgement
-            .memory
-            .as_ref()
-            .map(|it| format!("; memory: {}", xml(it)));
-        let (verdict, memory) = (judgement.verdict, memory.unwrap_or_default());
+    fn test_case(&self, class: &str, judgement: &Judgement) -> TestCase {
+        let Judgement {
+            subject,
+            figure,
+            limit,
+            verdict,
+            ..
+        } = judgement;
+        let memory =
+            (judgement.memory.as_ref()).map_or(String::new(), |it| format!("; memory: {it}"));
+        let message = plain(&format!("{verdict}: {figure}{memory}; limit: {limit}"));
+        let failure = || TestCaseStatus::non_success(NonSuccessKind::Failure);
+        let mut status = match verdict {
+            Verdict::Pass => TestCaseStatus::success(),
+            Verdict::Fail => failure(),
+            Verdict::Inconclusive if self.inconclusive_fails => failure(),
+            _ => TestCaseStatus::skipped(),
+        };
+        // Most systems show the message, and GitLab the element's text.
+        status.set_message(&message).set_description(&message);
         // CI systems follow a test by its name, and one case can have several targets.
         let name = match judgement.gate {
-            Gate::Targets => format!("{case}: {limit}"),
-            _ => case,
+            Gate::Targets => format!("{subject}: {limit}"),
+            _ => subject.clone(),
         };
-        let message = format!("{verdict}: {figure}{memory}; limit: {limit}");
-        let body = match self.junit_element(judgement) {
-            Some(element) => format!("<{element} message=\"{message}\"/>"),
-            None => format!("<system-out>{message}</system-out>"),
-        };
-        format!("    <testcase classname=\"{class}\" name=\"{name}\">{body}</testcase>\n")
-    }
-
-    fn junit_element(&self, judgement: &Judgement) -> Option<&'static str> {
-        match judgement.verdict {
-            Verdict::Pass => None,
-            Verdict::Fail => Some("failure"),
-            Verdict::Inconclusive if self.inconclusive_fails => Some("failure"),
-            _ => Some("skipped"),
+        let mut case = TestCase::new(plain(&name), status);
+        case.set_classname(class);
+        if *verdict == Verdict::Pass {
+            case.set_system_out(message);
         }
-    }
-
-    fn junit_counts(&self, judgements: &[&Judgement]) -> String {
-        let [failures, skipped] = ["failure", "skipped"].map(|element| {
-            let elements = judgements
-                .iter()
-                .map(|judgement| self.junit_element(judgement));
-            elements.filter(|&own| own == Some(element)).count()
-        });
-        let tests = judgements.len();
-        format!(r#"tests="{tests}" failures="{failures}" errors="0" skipped="{skipped}""#)
+        case
     }
 }

@@ -4,6 +4,7 @@
 
 mod changes;
 mod check;
+mod check_json;
 mod comparison;
 mod csv;
 mod document;

@@ -52,6 +52,7 @@ pub(super) fn report(summary: &Summary, traces: &[Trace], palette: &Palette) -> 
             tables::weak(summary, benchmark),
             tables::simulated(benchmark),
             Some(tables::cases(benchmark)),
+            tables::instructions(benchmark),
             tables::engines(benchmark),
         ];
         let mut charts = chart::of_benchmark(summary, benchmark, traces, palette);
@@ -107,6 +108,11 @@ pub(super) fn terminal(summary: &Summary, is_verbose: bool) -> Vec<Block> {
         true => in_tables(summary, &judged),
         false => at_a_glance(summary, &judged),
     };
+    blocks.extend(
+        shown(summary)
+            .filter_map(tables::instructions)
+            .map(Block::Table),
+    );
     blocks.push(warnings(summary));
     blocks.push(Block::Missed(missed(&judged)));
     blocks.push(Block::Failures(failures(&summary.benchmarks)));

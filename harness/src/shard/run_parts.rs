@@ -126,6 +126,8 @@ fn complaints(parts: &[RunPart], model: &RunPart) -> Vec<String> {
                 "it is one of {} parts, and not of {}",
                 it.part.of, model.part.of
             )
+        } else if it.run.counter.is_some() != model.run.counter.is_some() {
+            "it had another --measure".to_owned()
         } else if identity(it) != identity(model) {
             "it is from another version or build of searchbench".to_owned()
         } else if let Some(first) = own.get(&it.part.index) {
@@ -201,6 +203,9 @@ fn describe_whole(run: &mut RunInfo, parts: &[RunPart]) {
     let compilers = differing(parts, |it| Some(it.build.compiler.clone()));
     run.notes
         .extend(compilers.map(|list| format!("The compilers differed: {list}.")));
+    let commits = differing(parts, |it| Some(it.commit.as_ref()?.short()));
+    run.notes
+        .extend(commits.map(|list| format!("The commits differed: {list}.")));
     // A part that never ran a program has not learnt which of its files are its output.
     let ran = || runs().filter(|it| it.part.is_some_and(|part| part.samples != Some(0)));
     let mut files: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();

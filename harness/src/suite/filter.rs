@@ -21,8 +21,11 @@ impl<'a> Filter<'a> {
     }
 
     pub(crate) fn keeps(&self, case: &SuiteCase) -> bool {
-        let name = case.to_string();
-        let found = |regex: &Regex| name.split('/').chain([&*name]).any(|it| regex.is_match(it));
+        self.keeps_name(&case.to_string())
+    }
+
+    pub(crate) fn keeps_name(&self, name: &str) -> bool {
+        let found = |regex: &Regex| name.split('/').chain([name]).any(|it| regex.is_match(it));
         name.contains(self.pattern) || self.regex.as_ref().is_some_and(found)
     }
 

@@ -1,6 +1,7 @@
 //! Reads a whole suite, and finds every mistake in it before anything runs.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -24,6 +25,11 @@ const DEFAULT_MIN_TIME: Duration = Duration::from_millis(25);
 pub(crate) fn load(name: &str, registry: &Registry, overrides: &Overrides) -> Result<Suite> {
     let source = Source::find(name)?;
     expand(&source.parse()?, &source, registry, overrides)
+}
+
+/// The folder that a suite's paths start from. It fails if there is no such suite.
+pub(crate) fn folder_of(name: &str) -> Result<PathBuf> {
+    Ok(Source::find(name)?.directory)
 }
 
 /// Makes a suite of one benchmark. Without `engines` it has all of the problem's.

@@ -25,7 +25,7 @@ pub(crate) use declared::Declared;
 pub(crate) use expanded::{Suite, SuiteCase};
 pub(crate) use filter::Filter;
 pub(crate) use flags::{choices, instances_of};
-pub(crate) use load::{MAX_SAMPLES, load, one_off};
+pub(crate) use load::{MAX_SAMPLES, folder_of, load, one_off};
 pub(crate) use overrides::Overrides;
 pub(crate) use patterns::Patterns;
 pub(crate) use placeholders::{Placeholders, mentions};

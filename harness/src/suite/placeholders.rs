@@ -70,6 +70,14 @@ impl Placeholders {
             .unwrap_or_default()
     }
 
+    /// Makes a `{file}` that is a path from `folder` lead to the same file from anywhere.
+    pub(crate) fn anchor_file_in(&mut self, folder: &Path) {
+        let path = self.get("file").map(|file| folder.join(file));
+        if let Some(path) = path.filter(|path| path.is_file()) {
+            self.point_file_at(&path);
+        }
+    }
+
     /// The placeholders that are not empty.
     pub(crate) fn in_use(&self) -> Vec<String> {
         let used = self.0.iter().filter(|(_, value)| !value.is_empty());

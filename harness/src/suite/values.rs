@@ -111,6 +111,10 @@ pub(super) fn plain(value: &Value) -> String {
 pub(crate) struct Threads(pub(super) Vec<usize>);
 
 impl Threads {
+    pub(crate) fn one() -> Self {
+        Self(vec![1])
+    }
+
     /// Reads `1,2,4`, or `auto` for 1, 2, 4 and so on up to all the CPUs that we may use.
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let mut counts = Vec::new();

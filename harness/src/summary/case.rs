@@ -38,6 +38,10 @@ pub(crate) struct CaseSummary {
     pub(crate) nodes: Option<u64>,
     /// The nodes of each round; empty if all counted the same.
     pub(super) varying_nodes: Box<[u64]>,
+    /// The lower median, if they were counted.
+    pub(crate) instructions: Option<u64>,
+    /// What they cover.
+    pub(crate) counting: Option<Timing>,
     /// The median of CPU time over wall time: how many CPUs were busy.
     pub(crate) busy_cpus: Option<f64>,
     /// The median of idle time over wall time: how many threads had nothing to do.
@@ -71,6 +75,14 @@ pub(crate) struct CaseSummary {
 }
 
 impl CaseSummary {
+    /// As in `queens/12/simd/t1`.
+    pub(crate) fn name(&self) -> String {
+        format!(
+            "{}/{}/{}/t{}",
+            self.benchmark, self.instance, self.engine, self.threads
+        )
+    }
+
     pub(crate) fn entrant(&self) -> Entrant {
         Entrant {
             engine: self.engine_index as usize,
@@ -181,6 +193,8 @@ impl CaseSummary {
             seconds: None,
             nodes: None,
             varying_nodes: Box::default(),
+            instructions: None,
+            counting: None,
             busy_cpus: None,
             idle_threads: None,
             setup_seconds: None,
@@ -221,6 +235,9 @@ impl CaseSummary {
         if self.timing != Some(Timing::Process) {
             self.timing = sample.timing.or(self.timing);
         }
+        if self.counting != Some(Timing::Process) {
+            self.counting = sample.counting.or(self.counting);
+        }
         self.peak_rss_bytes = self.peak_rss_bytes.max(sample.peak_rss_bytes);
         self.peak_heap_bytes = self.peak_heap_bytes.max(sample.peak_heap_bytes);
         self.own_memory_bytes = self.own_memory_bytes.max(sample.own_memory_bytes);
@@ -258,9 +275,10 @@ impl CaseSummary {
             each().filter_map(|reading| Some(reading.idle_seconds? / reading.seconds)),
         );
         self.setup_seconds = stats::median(each().filter_map(|reading| reading.setup_seconds));
+        self.instructions =
+            lower_median(&mut Vec::from_iter(each().filter_map(|it| it.instructions)));
         let mut counts: Vec<u64> = each().filter_map(|reading| reading.nodes).collect();
-        counts.sort_unstable();
-        self.nodes = counts.get(counts.len().saturating_sub(1) / 2).copied();
+        self.nodes = lower_median(&mut counts);
         if counts.first() != counts.last() {
             self.varying_nodes = counts.into();
         }
@@ -279,6 +297,12 @@ pub(super) fn best_serial<'a>(
     timed
         .min_by(|a, b| a.1.total_cmp(&b.1))
         .map(|(case, _)| case)
+}
+
+/// Leaves the `counts` in rising order.
+fn lower_median(counts: &mut [u64]) -> Option<u64> {
+    counts.sort_unstable();
+    counts.get(counts.len().saturating_sub(1) / 2).copied()
 }
 
 fn gravity(status: Status) -> u8 {
@@ -303,6 +327,7 @@ pub(super) struct Reading {
     pub(super) idle_seconds: Option<f64>,
     pub(super) setup_seconds: Option<f64>,
     pub(super) nodes: Option<u64>,
+    pub(super) instructions: Option<u64>,
     pub(super) timing: Option<Timing>,
     pub(super) process_seconds: Option<f64>,
 }

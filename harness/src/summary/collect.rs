@@ -219,6 +219,7 @@ impl Pending {
                 idle_seconds,
                 setup_seconds,
                 nodes,
+                instructions,
                 timing,
                 process_seconds,
                 ..
@@ -231,6 +232,7 @@ impl Pending {
                 idle_seconds,
                 setup_seconds,
                 nodes,
+                instructions,
                 timing,
                 process_seconds,
             });

@@ -4,15 +4,43 @@
 //! long. A sample would be charged for up to 2 MB of code that it never ran, more after one build and
 //! less after the next. A copy in memory is made of small pages.
 
-use std::io;
+use std::convert::Infallible;
+use std::path::PathBuf;
 use std::process::Command;
+use std::{env, io};
 
 use super::os::own_executable;
+
+/// `perf` sets the first for the command that it records. Users of other profilers set the second.
+const SIGNS_OF_A_PROFILER: [&str; 2] = ["PERF_BUILDID_DIR", "SEARCHBENCH_PROFILING"];
+
+/// Whether samples must start from the file, since a profiler finds no symbols for the copy.
+pub(crate) fn is_profiled() -> bool {
+    (SIGNS_OF_A_PROFILER.iter()).any(|name| env::var_os(name).is_some())
+}
+
+/// A path by which another program can start the running build, even if a newer one has replaced it.
+pub(crate) fn own_path() -> io::Result<PathBuf> {
+    match cfg!(target_os = "linux") {
+        true => Ok(format!("/proc/{}/exe", std::process::id()).into()),
+        false => env::current_exe(),
+    }
+}
+
+/// Lets `command` take this process's place, and give the exit code.
+pub(crate) fn hand_over(command: &mut Command) -> io::Result<Infallible> {
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(command));
+    #[cfg(windows)]
+    std::process::exit(command.status()?.code().unwrap_or(1))
+}
 
 /// Starts the running build for a sample whose memory counts: from the copy, where that works.
 pub(crate) fn own_image() -> io::Result<Command> {
     #[cfg(target_os = "linux")]
-    if let Some(command) = linux::copy() {
+    if !is_profiled()
+        && let Some(command) = linux::copy()
+    {
         return Ok(command);
     }
     own_executable()

@@ -6,6 +6,7 @@ mod image;
 pub(crate) mod interrupt;
 mod memory;
 mod placement;
+pub(crate) mod valgrind;
 
 #[cfg(target_os = "linux")]
 #[path = "linux.rs"]
@@ -24,7 +25,7 @@ use std::process::ExitStatus;
 use std::time::Duration;
 
 pub(crate) use family::Family;
-pub(crate) use image::own_image;
+pub(crate) use image::{hand_over, is_profiled, own_image, own_path};
 pub(crate) use memory::{Resident, available_memory};
 pub(crate) use os::{
     LIMITS, adopt_descendants, cpu_name, cpu_time, end_descendants, end_group, isolate,

@@ -117,6 +117,7 @@ fn a_budget_too_short_to_decide_warns_or_fails_as_asked() {
     ];
     project.check(&flags[..4], 0, "inconclusive");
     project.check(&flags, 3, "inconclusive");
+    project.check(&[&flags[..5], &["skip"]].concat(), 125, "inconclusive");
     project.check(&["--against", BINARY, "--threshold", "1e9%"], 0, "3 passed");
 }
 
@@ -134,7 +135,18 @@ fn an_outside_program_is_gated_against_its_old_command() {
         ))
     };
     let slower = project(r#"["echo", '{"answer": 92, "seconds": 0.0011}']"#);
-    slower.check(&[], 1, "+10.0% (+10.0% to +10.0%), 8 pairs");
+    slower.check(
+        &["--json", "a.json"],
+        1,
+        "+10.0% (+10.0% to +10.0%), 8 pairs",
+    );
+    let json: serde_json::Value = serde_json::from_str(&slower.read("a.json")).unwrap();
+    let (case, change) = (&json["verdicts"][1]["case"], &json["verdicts"][1]["change"]);
+    assert_eq!([&json["verdict"], case], ["fail", "queens/8/mine/t1"]);
+    assert_eq!(
+        [&change["old"], &change["new"], &change["pairs"]],
+        [0.001, 0.0011, 8.0]
+    );
     slower.check(&["--threshold", "11%"], 0, "2 passed");
     project("['searchbench-no-such-program']").check(&[], 1, "was not found");
 }

@@ -10,9 +10,16 @@ use crate::workspace::{Ended, Workspace};
 
 const DEBUG_BUILD: &str = env!("CARGO_BIN_EXE_searchbench");
 
-/// These take minutes or hours, or their verdict depends on the clock.
+/// These take minutes or hours, need a repository, or have a verdict that depends on the clock.
 fn is_left_out(line: &str) -> bool {
-    let marks = ["q21", "q22", "languages.toml", "peers.toml", "--against"];
+    let marks = [
+        "q21",
+        "q22",
+        "languages.toml",
+        "peers.toml",
+        "--against",
+        "--since",
+    ];
     line == "searchbench check" || marks.iter().any(|mark| line.contains(mark))
 }
 
@@ -60,7 +67,7 @@ fn the_tutorial_shows_the_example_that_is_compiled() {
 }
 
 #[test]
-#[ignore = "needs `cargo build --release`, and takes a minute"]
+#[ignore = "needs valgrind and `cargo build --release`, and takes a minute"]
 fn the_commands_run_on_a_release_build() {
     let binaries = Path::new(DEBUG_BUILD).parent().unwrap();
     let binaries = binaries.with_file_name("release");

@@ -4,6 +4,8 @@ mod check;
 mod declared;
 #[cfg(unix)]
 mod docs;
+#[cfg(target_os = "linux")]
+mod instructions;
 #[cfg(unix)]
 mod manual;
 mod othello;
@@ -19,6 +21,8 @@ mod resume;
 mod run;
 mod shards;
 mod simulate;
+#[cfg(unix)]
+mod since;
 mod solve;
 mod suite_files;
 mod sweeps;

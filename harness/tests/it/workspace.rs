@@ -76,6 +76,29 @@ impl Workspace {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs a `script` in which `searchbench` is the program, and `bin` comes first in `PATH`. Git and
+    /// the cache of builds see nothing of the user's.
+    #[cfg(unix)]
+    pub(crate) fn shell(&self, script: &str) -> Ended {
+        let inherited = std::env::var_os("PATH").unwrap();
+        let own = [self.path("bin"), self.program.with_file_name("")];
+        let path = std::env::join_paths(own.into_iter().chain(std::env::split_paths(&inherited)));
+        let settings = self.path("git-settings");
+        fs::write(&settings, "[user]\nname = Test\nemail = test@example.com\n").unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script]).current_dir(self.path(""));
+        shell
+            .env("PATH", path.unwrap())
+            .env("XDG_CACHE_HOME", self.path("cache"));
+        shell
+            .env("GIT_CONFIG_GLOBAL", settings)
+            .env("GIT_CONFIG_NOSYSTEM", "1");
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"] {
+            shell.env_remove(name);
+        }
+        shell.output().unwrap().into()
+    }
+
     /// The rows of a table in `out`.
     pub(crate) fn rows(&self, table: &str) -> Vec<Row> {
         let mut reader = csv::Reader::from_path(self.path("out").join(table)).unwrap();

@@ -101,7 +101,7 @@ pub(super) fn prepare_outputs(args: &Args) -> Result<()> {
         args.against.clone(),
     ];
     let mut taken: Vec<PathBuf> = inputs.iter().flatten().map(|path| identity(path)).collect();
-    for path in [&updated, &args.junit, &args.markdown]
+    for path in [&updated, &args.junit, &args.markdown, &args.json]
         .into_iter()
         .flatten()
     {

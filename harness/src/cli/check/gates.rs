@@ -1,26 +1,30 @@
 //! Decides which gates a check has, and measures what they need.
 
 use std::collections::HashSet;
+use std::iter;
+use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use searchbench_engines::cpu;
 
+use super::pairing::Pairing;
 use super::{Args, OnInconclusive, files};
 use crate::cli::progress;
 use crate::gate::{
     self, Baseline, Comparison, Gate, Judgement, OldBinary, Thresholds, Verdict, Verdicts,
 };
-use crate::measure::{self, Processes};
+use crate::measure::{self, Measure, Processes};
 use crate::record::{RunInfo, Sample, Simulated};
 use crate::registry::Registry;
+use crate::revision::{self, Revisions};
 use crate::suite::{self, Overrides, Suite, SuiteCase};
 use crate::summary::Summary;
 use crate::system::{self, interrupt};
 use crate::units::counted;
 use crate::{report, wording};
 
-pub(super) fn run(args: &Args, registry: &Registry) -> Result<Verdicts> {
+pub(super) fn run(args: &Args, registry: &Registry, revisions: &Revisions) -> Result<Verdicts> {
     let old = args.against.as_deref().map(OldBinary::open).transpose()?;
     let overrides = Overrides {
         keep_rivals: true,
@@ -35,56 +39,46 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Verdicts> {
     let mut check = Check {
         args,
         suite: &suite,
+        revisions,
         judgements: Vec::new(),
         notes: suite.remarks.clone(),
     };
     // Ctrl-C waits until the scratch folders of outside programs are removed.
     interrupt::deferred(move || {
-        check.pass_gates(Processes::new(registry), baseline, old.as_ref())?;
+        let executor = Processes::new(registry).within(revisions.new.checkout.as_ref());
+        check.pass_gates(executor, baseline, old.as_ref())?;
         Ok(check.conclude())
     })?
-}
-
-fn not_compared(case: &SuiteCase) -> Judgement {
-    let why = match case.program {
-        Some(_) => "not compared: it has no `old_command`",
-        None => "not compared: there is no --against",
-    };
-    Judgement::new(
-        Gate::Against,
-        case.to_string(),
-        why,
-        "none",
-        Verdict::Skipped,
-    )
 }
 
 struct Check<'a> {
     args: &'a Args,
     suite: &'a Suite,
+    revisions: &'a Revisions,
     judgements: Vec<Judgement>,
     notes: Vec<String>,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
     fn pass_gates(
         &mut self,
-        executor: Processes,
+        executor: Processes<'a>,
         baseline: Option<Baseline>,
         old: Option<&OldBinary>,
     ) -> Result<()> {
-        let has_old_side = |case: &&SuiteCase| match case.program {
-            Some(program) => program.old_command.is_some(),
-            None => old.is_some(),
-        };
-        let cases = self.suite.cases();
-        let paired: Vec<SuiteCase> = cases.iter().filter(has_old_side).copied().collect();
-        let compares = old.is_some() || !paired.is_empty();
+        let (cases, measure) = (self.suite.cases(), self.args.selection.measure);
+        let Pairing { paired, left_out } = Pairing::of(self.suite, old, self.revisions, measure)?;
+        let compares = old.is_some() || self.revisions.old.commit.is_some() || !paired.is_empty();
         let has_limits = baseline.is_some() || !self.suite.info.targets.is_empty();
-        ensure!(
-            compares || self.args.memory_threshold.is_none(),
-            "--memory-threshold needs an old build; add --against, or an `old_command`"
-        );
+        for (flag, is_given) in [
+            ("--memory-threshold", self.args.memory_threshold.is_some()),
+            ("--measure instructions", measure == Measure::Instructions),
+        ] {
+            ensure!(
+                compares || !is_given,
+                "{flag} needs an old build; add --since, --against, or an `old_command`"
+            );
+        }
         let reserved = system::reserve_cpus(self.suite.most_threads(), &[]);
         self.notes.extend(wording::shared_cpus(&reserved.shared));
         if baseline.is_none() {
@@ -93,24 +87,25 @@ impl Check<'_> {
         let is_only_gate = !has_limits && !compares;
         if is_only_gate {
             self.note(
-                "only the answers were checked; add a [[target]], --update-baseline or --against",
+                "only the answers were checked; add a [[target]], --update-baseline, --since or --against",
             );
         }
         // If every case is in a pair, the pairs give the answers, and rounds would add nothing.
         let simulates = !self.suite.simulated_cases().is_empty();
-        let needs_rounds = has_limits || simulates || paired.len() < cases.len();
+        let is_all_paired =
+            paired.len() == cases.len() && iter::zip(&paired, &cases).all(|(a, b)| a.is(b));
+        let needs_rounds = has_limits || simulates || !is_all_paired;
         if needs_rounds {
             self.judge_rounds(&executor, baseline, is_only_gate)?;
         }
         if compares {
-            let mut samples = self.compare(&executor.brief(), &paired)?;
+            let mut samples = self.compare(&executor.brief().measuring(measure), &paired)?;
             if !needs_rounds {
                 measure::judge_all(&self.suite.info, &mut samples);
                 self.judge_answers(&samples, Vec::new(), false);
             }
             self.withdraw_passes_of_failed_cases();
-            let unpaired = cases.iter().filter(|case| !has_old_side(case));
-            self.judgements.extend(unpaired.map(not_compared));
+            self.judgements.extend(left_out);
         }
         match old
             .filter(|_| self.args.selection.is_whole())
@@ -208,21 +203,23 @@ impl Check<'_> {
     }
 
     /// Returns the new build's samples.
-    fn compare(&mut self, executor: &Processes, cases: &[SuiteCase]) -> Result<Vec<Sample>> {
+    fn compare(&mut self, executor: &Processes<'a>, cases: &[SuiteCase]) -> Result<Vec<Sample>> {
+        let old = executor.old(self.args.against.as_deref());
         let comparison = Comparison {
-            old: &executor.old(self.args.against.as_deref()),
+            old: &old.within(self.revisions.old.checkout.as_ref()),
             new: executor,
             thresholds: Thresholds {
-                time: self.args.threshold,
+                measure: self.args.selection.measure,
+                cost: self.args.threshold(),
                 memory: self.args.memory_threshold,
             },
         };
-        let spinner = progress::bar(0).with_message("timing pairs");
+        let spinner = progress::bar(0).with_message("measuring pairs");
         // The budget starts after the first pairs, which may have had to build their programs.
         let mut start = None;
         let (judgements, samples) = comparison.run(cases, &mut rand::rng(), |undecided| {
             spinner.set_message(format!(
-                "timing pairs: {undecided} of {} undecided",
+                "measuring pairs: {undecided} of {} undecided",
                 cases.len()
             ));
             start.get_or_insert_with(Instant::now).elapsed() < self.args.budget
@@ -238,7 +235,15 @@ impl Check<'_> {
             self.note("if the change in node counts is meant, record it with --update-baseline");
         }
         if self.has(Gate::Against, Verdict::Inconclusive) {
-            self.note("an inconclusive case needs a longer --budget, a narrower --filter or a quieter machine");
+            self.note(match self.args.selection.measure {
+                Measure::Time => "an inconclusive case needs a longer --budget, a narrower --filter, a quieter machine or --measure instructions",
+                Measure::Instructions => "counts vary if a program is random, or repeats its work by the clock; fix its seed and its iterations, or raise --budget",
+            });
+        }
+        let is_old_failure =
+            |it: &Judgement| it.verdict == Verdict::Fail && it.figure.starts_with("old build");
+        if self.revisions.old.checkout.is_some() && self.judgements.iter().any(is_old_failure) {
+            self.note("the old revision runs from a copy of its committed files; a program that has to be compiled needs --build");
         }
         if self.has(Gate::Targets, Verdict::Fail) {
             if cfg!(debug_assertions) {
@@ -253,6 +258,10 @@ impl Check<'_> {
             judgements: self.judgements,
             notes: self.notes,
             inconclusive_fails: self.args.on_inconclusive == OnInconclusive::Fail,
+            measure: self.args.selection.measure,
+            old_commit: self.revisions.old.commit.clone(),
+            new_commit: (self.revisions.new.commit.clone())
+                .or_else(|| revision::present_commit(Path::new("."))),
         }
     }
 

@@ -13,12 +13,12 @@ use super::exit::Exit;
 use super::output::{self, note, outln};
 use super::report::FormatArgs;
 use super::selection::SelectionArgs;
-use crate::measure;
-use crate::record::{Folder, PartInfo, Rows, Sample, Simulated, Status};
+use crate::measure::{self, Measure};
+use crate::record::{Counter, Folder, PartInfo, Rows, Sample, Simulated, Status};
 use crate::registry::Registry;
 use crate::report;
 use crate::shard::{Shard, ShardChoice};
-use crate::suite::{self, Overrides, Suite};
+use crate::suite::{self, Overrides, Suite, Threads};
 use crate::system::interrupt;
 use crate::units::counted;
 use sampling::{sample_count, take_samples};
@@ -28,6 +28,7 @@ use sampling::{sample_count, take_samples};
 #[command(after_help = "Examples:
   searchbench run
   searchbench run mine.toml --out results/today --filter queens
+  searchbench run mine.toml --measure instructions
   searchbench run --problem queens --instances 12..16 --engines bitboard,simd")]
 pub(super) struct Args {
     /// A built-in suite (see `searchbench list`) or a TOML file
@@ -131,6 +132,10 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
     let command = place::repeating_command(std::env::args_os());
     let whole = place::repeating_command(place::without_shard(std::env::args_os()).into_iter());
     let mut info = measure::describe(&suite, whole)?;
+    info.counter = args.selection.counting_tool()?.map(|tool| Counter {
+        tool,
+        ..Counter::default()
+    });
     let out = match &args.out {
         Some(path) => path.clone(),
         None if shard.is_some() => place::shared(&suite.info.name),
@@ -173,7 +178,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
 }
 
 fn load(args: &Args, registry: &Registry) -> Result<Suite> {
-    let overrides = Overrides {
+    let mut overrides = Overrides {
         skip_unknown_engines: args.skip_unknown_engines,
         timeout: args.timeout,
         memory: args.memory,
@@ -184,6 +189,9 @@ fn load(args: &Args, registry: &Registry) -> Result<Suite> {
         trace: args.trace,
         ..args.selection.overrides()
     };
+    if args.selection.measure == Measure::Instructions {
+        overrides.threads = Some(Threads::one());
+    }
     let flags = &args.one_off;
     match flags.problem.as_ref().zip(flags.instances.as_ref()) {
         Some((problem, instances)) => {

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use crate::cli::output::note;
 use crate::cli::progress;
-use crate::measure::{self, Processes, Session};
+use crate::measure::{self, Measure, Processes, Session};
 use crate::record::{Folder, Rows, Sample, Simulated};
 use crate::registry::Registry;
 use crate::suite::{Suite, SuiteCase};
@@ -43,7 +43,8 @@ pub(super) fn take_samples(
     earlier: Rows,
 ) -> Result<(Vec<Sample>, Vec<Simulated>)> {
     reserve_cpus(suite, folder)?;
-    let executor = Processes::new(registry);
+    let measure = (folder.run().counter.as_ref()).map_or(Measure::Time, |_| Measure::Instructions);
+    let executor = Processes::new(registry).measuring(measure);
     let bar = progress::bar(sample_count(&suite.cases()));
     let (before, start) = (spent_before(folder, &earlier), Instant::now());
     let spent = || before + start.elapsed().as_secs_f64();
@@ -59,6 +60,9 @@ pub(super) fn take_samples(
     drop(bar);
     if suite.info.precision.is_some() {
         folder.amend(|run| run.spent_seconds = Some(spent()))?;
+    }
+    if let Some(name) = executor.counted_instruction_set() {
+        folder.amend(|run| run.counter.get_or_insert_default().instruction_set = name)?;
     }
     let samples = samples?;
     let trace = measure::trace(suite, &executor, &mut |cause| note!("warning: {cause}"))?;

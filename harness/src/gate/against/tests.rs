@@ -34,8 +34,41 @@ fn ended(status: Status) -> Sample {
     }
 }
 
-/// Compares two builds on N-Queens of the given `sizes`, with a budget of 100 more pairs.
+/// Times two builds on N-Queens of the given `sizes`, with a budget of 100 more pairs.
 fn compare(
+    sizes: &str,
+    old: impl Fn(&SuiteCase) -> Sample,
+    new: impl Fn(&SuiteCase) -> Sample,
+) -> Vec<Judgement> {
+    let thresholds = Thresholds {
+        measure: Measure::Time,
+        cost: 0.05,
+        memory: Some(0.2),
+    };
+    compare_within(thresholds, 100, sizes, old, new)
+}
+
+/// Counts two builds whose counts go round these lists, with a budget of so many more `pairs`.
+fn count(pairs: usize, old: &[u64], new: &[u64]) -> (Verdict, String) {
+    let counting = |counts: &[u64]| {
+        let turns = RefCell::new(Vec::from(counts).into_iter().cycle());
+        move |_: &SuiteCase| Sample {
+            instructions: turns.borrow_mut().next(),
+            ..took(1.0)
+        }
+    };
+    let thresholds = Thresholds {
+        measure: Measure::Instructions,
+        cost: 0.01,
+        memory: None,
+    };
+    let judgement = compare_within(thresholds, pairs, "8", counting(old), counting(new)).remove(0);
+    (judgement.verdict, judgement.figure)
+}
+
+fn compare_within(
+    thresholds: Thresholds,
+    pairs: usize,
     sizes: &str,
     old: impl Fn(&SuiteCase) -> Sample,
     new: impl Fn(&SuiteCase) -> Sample,
@@ -45,12 +78,9 @@ fn compare(
     let comparison = Comparison {
         old: &Fake(old),
         new: &Fake(new),
-        thresholds: Thresholds {
-            time: 0.05,
-            memory: Some(0.2),
-        },
+        thresholds,
     };
-    let mut budget = 0..100;
+    let mut budget = 0..pairs;
     let mut random = ChaCha8Rng::seed_from_u64(1);
     comparison
         .run(&suite.cases(), &mut random, |_| budget.next().is_some())
@@ -194,4 +224,30 @@ fn a_side_that_once_gives_no_time_puts_every_pair_on_the_process_clock() {
         judgement.figure.ends_with("13 pairs, whole process"),
         "{judgement:?}"
     );
+}
+
+#[test]
+fn counts_that_repeat_are_judged_without_any_budget() {
+    let figure = |text: &str| text.to_owned();
+    assert_eq!(
+        count(0, &[10_000], &[10_100]),
+        (Pass, figure("10,000 → 10,100 (+1.00%)"))
+    );
+    assert_eq!(
+        count(0, &[10_000], &[10_101]),
+        (Fail, figure("10,000 → 10,101 (+1.01%)"))
+    );
+    assert_eq!(count(0, &[10_000, 10_002], &[9_000, 9_001]).0, Pass);
+}
+
+#[test]
+fn counts_that_vary_are_judged_like_times() {
+    let noisy = [10_000, 10_500, 9_500];
+    assert_eq!(count(0, &noisy, &[12_000]).0, Inconclusive);
+    let (verdict, figure) = count(100, &noisy, &[12_000]);
+    assert!(
+        verdict == Fail && figure.ends_with("counts vary"),
+        "{figure}"
+    );
+    assert_eq!(count(100, &noisy, &noisy).0, Pass);
 }

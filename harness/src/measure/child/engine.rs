@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use searchbench_engines::{Cancel, Context, Trace};
+use searchbench_engines::{Cancel, Context, Trace, cpu};
 
 use super::heap::{self, HeapUse};
 use super::timing::Times;
@@ -12,7 +12,7 @@ use crate::measure::protocol::{EngineWork, Fault, Pass, Reply};
 use crate::record::{Simulated, Status, Timing};
 use crate::registry::Registry;
 use crate::registry::{Solved, Trial};
-use crate::system::{self, Resident};
+use crate::system::{self, Resident, valgrind};
 
 /// A search this long gains nothing from a warm-up.
 const LONG: Duration = Duration::from_millis(200);
@@ -24,6 +24,8 @@ const SETUP_ALLOWANCE: u32 = 4;
 const REFEREE_TIME: Duration = Duration::from_millis(100);
 /// The kernel counts resident pages in batches, so its peak may fall short by this much.
 const COUNTING_SLACK_BYTES: u64 = 1 << 20;
+/// Lets the process's other threads reach their waits before a count, which would include them.
+const SETTLING_TIME: Duration = Duration::from_millis(10);
 const MAX_SPANS: usize = 500_000;
 
 /// Makes the pass that `work` asks for. `new_pass` renews the time-out.
@@ -48,6 +50,7 @@ pub(super) fn run(
         match &work.pass {
             Pass::Timed { min_time } => timed(main, *min_time, &context, new_pass),
             Pass::Brief { min_time } => brief(main, *min_time, &context, new_pass),
+            Pass::Counted => counted(main, &context),
             Pass::Traced => traced(main, &context),
             Pass::Simulated => simulated(main, &context),
             Pass::Reused { between } => reused(main, &mut *trial(between)?, &context),
@@ -179,6 +182,23 @@ impl Repetitions {
             ..Reply::default()
         }
     }
+}
+
+/// The first search pays for whatever is done once in a process, as it does before a timing.
+fn counted(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
+    Times::of_batch(trial, 1, context)?;
+    let first = checked(trial)?;
+    trial.prepare(1, context).map_err(Fault::skipped)?;
+    thread::sleep(SETTLING_TIME);
+    valgrind::counted(|| trial.solve(context)).map_err(Fault::unsolved)?;
+    for again in trial.finish() {
+        same_answer(trial, &first, &again)?;
+    }
+    Ok(Reply {
+        answer: Some(first.answer),
+        instruction_set: cpu::instruction_set().to_owned(),
+        ..Reply::default()
+    })
 }
 
 fn traced(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {

@@ -1,0 +1,371 @@
+//! Builds one side of a comparison: with Cargo, with the user's own command, or not at all.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{env, fs, io};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::cache::{self, Cache};
+use super::cargo::{self, Artifact, Choice, Project};
+use super::dependencies::Dependencies;
+use super::git::{GIT_VARIABLES, Repository};
+use super::{Built, Checkout, Order, links, resolved};
+use crate::measure;
+use crate::record::Commit;
+
+/// Files that steer Cargo. Where git does not track them, every revision gets the work tree's.
+const LOCAL_SETTINGS: [&str; 3] = ["Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml"];
+
+pub(super) struct Builder<'a> {
+    repository: &'a Repository,
+    cache: Cache,
+    /// Where builds start, from the root.
+    folder: PathBuf,
+    recipe: Recipe<'a>,
+    announce: &'a dyn Fn(String),
+}
+
+enum Recipe<'a> {
+    /// For scripts, and for programs that the suite builds itself.
+    Nothing,
+    Shell {
+        line: &'a str,
+        /// From the root.
+        binary: Option<PathBuf>,
+    },
+    Cargo {
+        present: Project,
+        choice: Choice,
+        dependencies: Dependencies,
+    },
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn new(
+        repository: &'a Repository,
+        here: &Path,
+        order: &Order<'a>,
+        announce: &'a dyn Fn(String),
+    ) -> Result<Self> {
+        let (root, own) = (&repository.root, env::current_exe()?);
+        let named = order.binary.map(|path| resolved(&here.join(path)));
+        let folders = [here.to_owned(), order.suite_folder.canonicalize()?];
+        let project = folders.into_iter().find(|it| Project::is_around(it, root));
+        let project = project.filter(|_| order.build.is_none());
+        let recipe = match (order.build, &project) {
+            (Some(line), _) => {
+                let inside = |path: &Path| path.strip_prefix(root).map(Path::to_owned).ok();
+                let outside = "--binary must lie in the repository, where --build makes it";
+                let binary = match &named {
+                    Some(path) => Some(inside(path).context(outside)?),
+                    None => inside(&own),
+                };
+                Recipe::Shell { line, binary }
+            }
+            (None, Some(folder)) => Recipe::for_cargo(folder, named.as_deref(), &own)?,
+            (None, None) if named.is_some() => {
+                bail!(
+                    "there is no Cargo.toml here, so --binary needs --build, the command that makes it"
+                )
+            }
+            (None, None) => Recipe::Nothing,
+        };
+        Ok(Self {
+            repository,
+            cache: Cache::of(root)?,
+            folder: project
+                .as_deref()
+                .unwrap_or(here)
+                .strip_prefix(root)?
+                .to_owned(),
+            recipe,
+            announce,
+        })
+    }
+
+    /// The commit `until`, or else the work tree.
+    pub(super) fn new_side(&mut self, until: Option<Commit>) -> Result<Built> {
+        let head = self.repository.head()?;
+        let until = until.filter(|commit| *commit != head);
+        // A Cargo project's work tree is built in any case, since it lends its dependencies.
+        let in_place = self.build_in_place();
+        match (until, &self.recipe) {
+            (Some(commit), _) => self.commit(commit),
+            (None, Recipe::Shell { .. }) => self.copy_of_work_tree(head),
+            (None, _) => Ok(Built {
+                harness: self.harness_among(&in_place.context("the work tree does not build")?)?,
+                commit: Some(head),
+                checkout: None,
+            }),
+        }
+    }
+
+    pub(super) fn commit(&self, commit: Commit) -> Result<Built> {
+        let (id, name) = (commit.id.clone(), commit.to_string());
+        self.cached(commit, &name, &id, |copy| self.repository.export(&id, copy))
+    }
+
+    fn build_in_place(&mut self) -> Result<Vec<PathBuf>> {
+        let Recipe::Cargo {
+            present,
+            choice,
+            dependencies,
+        } = &mut self.recipe
+        else {
+            return Ok(Vec::new());
+        };
+        (self.announce)("Building the work tree".to_owned());
+        let artifacts = present.build(choice, &[])?;
+        *dependencies =
+            Dependencies::among(&artifacts, &self.repository.root, &present.target_directory);
+        Ok(executables(artifacts))
+    }
+
+    /// The user's command would leave its files in the work tree, so it gets a copy.
+    fn copy_of_work_tree(&self, head: Commit) -> Result<Built> {
+        let (root, untracked) = (&self.repository.root, self.repository.untracked_files()?);
+        if untracked.is_empty() && !head.dirty {
+            return self.commit(head);
+        }
+        let mut files = [self.repository.tracked_files()?, untracked].concat();
+        files.retain(|file| root.join(file).symlink_metadata().is_ok());
+        let dates = files
+            .iter()
+            .map(|file| (file, cache::modified(&root.join(file))));
+        let state = format!("{:?}", Vec::from_iter(dates));
+        self.cached(head, "the work tree", &state, |copy| {
+            let mut files = files.iter();
+            Ok(files.try_for_each(|file| cache::copy(&root.join(file), &copy.join(file)))?)
+        })
+    }
+
+    /// Has `fill` write the sources that `state` identifies, and builds them, unless that was done before.
+    fn cached(
+        &self,
+        commit: Commit,
+        name: &str,
+        state: &str,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<Built> {
+        let root = &self.repository.root;
+        let inputs = [
+            state,
+            &self.folder.to_string_lossy(),
+            &self.recipe.state(&root.join(&self.folder)),
+        ];
+        let (copy, binaries) = self.cache.get(&inputs, |copy| {
+            if !matches!(self.recipe, Recipe::Nothing) {
+                (self.announce)(format!("Building {name}"));
+            }
+            fill(copy)?;
+            self.lend_local_settings(copy)?;
+            links::mend(root, copy)?;
+            self.build(copy)
+                .with_context(|| format!("{name} does not build"))
+        })?;
+        let in_work_tree = |built: &PathBuf| match &self.recipe {
+            Recipe::Cargo { present, .. } => Some(
+                present
+                    .target_directory
+                    .join(built.strip_prefix(self.target_in(&copy)).ok()?),
+            ),
+            _ => Some(root.join(built.strip_prefix(&copy).ok()?)),
+        };
+        let pairs = binaries
+            .iter()
+            .filter_map(|built| Some((in_work_tree(built)?, built.clone())));
+        Ok(Built {
+            commit: Some(commit),
+            harness: self.harness_among(&binaries)?,
+            checkout: Some(Checkout::new(root, &copy, pairs.collect())),
+        })
+    }
+
+    fn lend_local_settings(&self, copy: &Path) -> Result<()> {
+        let tracked = self.repository.tracked_files()?;
+        let names = self
+            .folder
+            .ancestors()
+            .flat_map(|it| LOCAL_SETTINGS.map(|name| it.join(name)));
+        for name in names.filter(|name| !tracked.iter().any(|file| name == Path::new(file))) {
+            let (own, lent) = (self.repository.root.join(&name), copy.join(&name));
+            if own.is_file() && !lent.exists() {
+                cache::copy(&own, &lent)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the binaries that it made.
+    fn build(&self, copy: &Path) -> Result<Vec<PathBuf>> {
+        let folder = copy.join(&self.folder);
+        let is_there = matches!(self.recipe, Recipe::Nothing) || folder.is_dir();
+        ensure!(is_there, "it has no folder {}", self.folder.display());
+        match &self.recipe {
+            Recipe::Nothing => Ok(Vec::new()),
+            Recipe::Shell { line, binary } => {
+                run_shell(line, &folder)?;
+                if let Some(missing) = binary.as_ref().filter(|it| !copy.join(it).is_file()) {
+                    bail!(
+                        "`{line}` made no {}; name its result with --binary",
+                        missing.display()
+                    );
+                }
+                Ok(binary.iter().map(|binary| copy.join(binary)).collect())
+            }
+            Recipe::Cargo {
+                choice,
+                dependencies,
+                ..
+            } => {
+                ensure!(Project::is_around(&folder, copy), "it has no Cargo.toml");
+                let target = self.cache.cargo_target();
+                dependencies
+                    .copy_to(&target)
+                    .context("cannot copy the compiled dependencies")?;
+                let mut options = self.settings_above_root(copy);
+                options.push(format!("--target-dir={}", target.display()));
+                let built = executables(Project::around(&folder)?.build(choice, &options)?);
+                // The next revision overwrites the shared target folder.
+                let keep = |built: &PathBuf| {
+                    let kept = self.target_in(copy).join(built.strip_prefix(&target)?);
+                    cache::copy(built, &kept)?;
+                    Ok(kept)
+                };
+                built.iter().map(keep).collect()
+            }
+        }
+    }
+
+    /// Where a command that names Cargo's target folder looks for it, in `copy`.
+    fn target_in(&self, copy: &Path) -> PathBuf {
+        let inside = match &self.recipe {
+            Recipe::Cargo { present, .. } => present
+                .target_directory
+                .strip_prefix(&self.repository.root)
+                .ok(),
+            _ => None,
+        };
+        copy.join(inside.unwrap_or(Path::new("target")))
+    }
+
+    /// Options for the Cargo settings that the work tree finds in the folders above it, and `copy` does not.
+    fn settings_above_root(&self, copy: &Path) -> Vec<String> {
+        let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from);
+        let cargo_home = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo")));
+        let above = self
+            .repository
+            .root
+            .ancestors()
+            .skip(1)
+            .filter(|it| !copy.starts_with(it));
+        let folders = above
+            .map(|it| it.join(".cargo"))
+            .filter(|it| Some(it) != cargo_home.as_ref());
+        let files = folders
+            .map(|it| it.join("config.toml"))
+            .filter(|it| it.is_file());
+        let options = Vec::from_iter(files.map(|file| format!("--config={}", file.display())));
+        options.into_iter().rev().collect()
+    }
+
+    fn harness_among(&self, binaries: &[PathBuf]) -> Result<Option<PathBuf>> {
+        let chosen = match &self.recipe {
+            Recipe::Cargo { choice, .. } => choice.name.as_deref(),
+            _ => None,
+        };
+        let name = |path: &PathBuf| path.file_stem().unwrap_or_default().display().to_string();
+        let is_harness =
+            |path: &&PathBuf| fs::read(path).is_ok_and(|code| measure::is_harness(&code));
+        let harnesses = Vec::from_iter(binaries.iter().filter(is_harness));
+        match (
+            harnesses.iter().find(|it| Some(&*name(it)) == chosen),
+            &harnesses[..],
+        ) {
+            (Some(&only), _) | (None, &[only]) => Ok(Some(only.clone())),
+            (None, []) => Ok(None),
+            (None, several) => bail!(
+                "several binaries call searchbench::main ({}); choose one with --binary",
+                Vec::from_iter(several.iter().map(|it| name(it))).join(", ")
+            ),
+        }
+    }
+}
+
+impl Recipe<'_> {
+    /// Builds the binary that the user `named`, or else the running one if it is the project's `own`.
+    fn for_cargo(folder: &Path, named: Option<&Path>, own: &Path) -> Result<Self> {
+        let present = Project::around(folder).context("the work tree does not build")?;
+        let is_own = |_: &Choice| own.starts_with(resolved(&present.target_directory));
+        let choice = match named {
+            Some(path) => present.choice_for(path).with_context(|| {
+                format!(
+                    "Cargo builds no {} here; add --build, the command that makes it",
+                    path.display()
+                )
+            })?,
+            None => present.choice_for(own).filter(is_own).unwrap_or(Choice {
+                name: None,
+                profile: "release".to_owned(),
+            }),
+        };
+        Ok(Self::Cargo {
+            present,
+            choice,
+            dependencies: Dependencies::default(),
+        })
+    }
+
+    /// All that we know to decide a build's result, other than its sources.
+    fn state(&self, folder: &Path) -> String {
+        match self {
+            Self::Nothing => String::new(),
+            Self::Shell { line, binary } => format!("{line:?} {binary:?}"),
+            Self::Cargo {
+                choice,
+                dependencies,
+                ..
+            } => {
+                let (Choice { name, profile }, toolchain) = (choice, cargo::toolchain(folder));
+                format!("{name:?} {profile} {toolchain} {}", dependencies.state)
+            }
+        }
+    }
+}
+
+fn executables(artifacts: Vec<Artifact>) -> Vec<PathBuf> {
+    artifacts
+        .into_iter()
+        .filter_map(|it| it.executable)
+        .collect()
+}
+
+fn run_shell(line: &str, folder: &Path) -> Result<()> {
+    let [shell, flag] = if cfg!(windows) {
+        ["cmd", "/C"]
+    } else {
+        ["sh", "-c"]
+    };
+    let mut command = fresh_command(shell, folder);
+    // A shared target folder would let one side's build pass for the other's.
+    command.env_remove("CARGO_TARGET_DIR");
+    let status = command.args([flag, line]).stdout(io::stderr()).status()?;
+    ensure!(status.success(), "`{line}` ended with {status}");
+    Ok(())
+}
+
+/// A command without the variables that `cargo run` or a git hook has set for this process.
+pub(super) fn fresh_command(program: &str, folder: &Path) -> Command {
+    let mut command = Command::new(program);
+    let is_inherited = |name: &str| {
+        name.starts_with("CARGO_PKG_")
+            || name.starts_with("CARGO_MANIFEST_")
+            || GIT_VARIABLES.contains(&name)
+    };
+    for (name, _) in env::vars_os().filter(|it| it.0.to_str().is_some_and(is_inherited)) {
+        command.env_remove(name);
+    }
+    command.current_dir(folder).stdin(Stdio::null());
+    command
+}
