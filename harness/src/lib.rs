@@ -4,6 +4,7 @@ mod chart;
 mod cli;
 mod escape;
 mod gate;
+mod history;
 mod measure;
 mod record;
 mod registry;

@@ -9,5 +9,5 @@ mod tests;
 
 pub(crate) use draw::{Chart, Size, Width};
 pub(crate) use export::{Format, Picture, Saved};
-pub(crate) use kinds::{lead_with_answers, of_benchmark, of_change, of_runs};
+pub(crate) use kinds::{lead_with_answers, of_benchmark, of_change, of_history, of_runs};
 pub(crate) use palette::Palette;

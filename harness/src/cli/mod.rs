@@ -4,6 +4,7 @@ mod check;
 mod compare;
 mod completions;
 mod exit;
+mod export;
 mod list;
 mod long;
 mod merge;
@@ -18,6 +19,7 @@ mod single;
 mod solve;
 #[cfg(test)]
 mod tests;
+mod trend;
 mod verify;
 
 use std::process::ExitCode;
@@ -49,6 +51,8 @@ enum Command {
     Check(check::Args),
     Report(report::Args),
     Compare(compare::Args),
+    Trend(trend::Args),
+    Export(export::Args),
     Verify(verify::Args),
     Solve(solve::Args),
     Queens(queens::Args),
@@ -65,6 +69,8 @@ impl Command {
             Self::Check(args) => check::run(&args, registry),
             Self::Report(args) => report::run(&args),
             Self::Compare(args) => compare::run(&args),
+            Self::Trend(args) => trend::run(&args),
+            Self::Export(args) => export::run(&args),
             Self::Verify(args) => verify::run(&args, registry),
             Self::Solve(args) => solve::run(&args, registry),
             Self::Queens(args) => queens::run(&args, registry),

@@ -8,6 +8,7 @@ mod check_json;
 mod comparison;
 mod csv;
 mod document;
+mod export;
 mod facts;
 mod failures;
 mod files;
@@ -24,6 +25,7 @@ mod publish;
 mod tables;
 mod terminal;
 mod terms;
+mod trend;
 mod warnings;
 
 use std::path::Path;
@@ -33,9 +35,11 @@ use anyhow::Result;
 use crate::chart::Palette;
 use crate::summary::{Run, Selection, Summary, Trace};
 use document::Block;
+pub(crate) use export::Export;
 pub(crate) use paper::Paper;
 use publish::Publisher;
 pub(crate) use publish::{HTML_FILE, Options};
+pub(crate) use trend::write_trend;
 pub(crate) use warnings::about_programs;
 #[cfg(test)]
 pub(crate) use {findings::in_full as findings, warnings::warnings};

@@ -4,6 +4,7 @@
 
 mod betting;
 mod estimate;
+mod levels;
 mod mean;
 mod median;
 mod relation;
@@ -12,6 +13,7 @@ mod student;
 
 pub(crate) use betting::{affordable_losses, wealth};
 pub(crate) use estimate::Estimate;
+pub(crate) use levels::{Level, SHORTEST_LEVEL, Sensitivity, levels};
 pub(crate) use mean::{geometric_mean, geometric_mean_of_fixed_set};
 pub(crate) use median::{
     median, median_estimate, paired_ratios, quantile, ratio_of_medians, sorted,

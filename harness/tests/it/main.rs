@@ -4,6 +4,7 @@ mod check;
 mod declared;
 #[cfg(unix)]
 mod docs;
+mod history;
 #[cfg(target_os = "linux")]
 mod instructions;
 #[cfg(unix)]

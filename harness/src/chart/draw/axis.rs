@@ -24,6 +24,8 @@ pub(in crate::chart) struct Axis {
     anchors: Vec<f64>,
     /// Ticks that have words of their own.
     labels: Vec<(f64, String)>,
+    /// It has no other ticks than those, and reaches only its anchors.
+    is_named: bool,
 }
 
 impl Axis {
@@ -36,6 +38,7 @@ impl Axis {
             discrete: false,
             anchors: vec![0.0],
             labels: Vec::new(),
+            is_named: false,
         }
     }
 
@@ -48,6 +51,7 @@ impl Axis {
             discrete: false,
             anchors: Vec::new(),
             labels: Vec::new(),
+            is_named: false,
         }
     }
 
@@ -62,6 +66,17 @@ impl Axis {
             discrete: true,
             anchors: Vec::new(),
             ..axis
+        }
+    }
+
+    /// For things in a row, of which only those with `labels` get a tick.
+    pub(in crate::chart) fn named(
+        title: &str,
+        labels: impl Iterator<Item = (f64, String)>,
+    ) -> Self {
+        Self {
+            is_named: true,
+            ..Self::steps(title, false).labelled(labels)
         }
     }
 
@@ -94,7 +109,9 @@ impl Axis {
 
     /// The scale that holds all the `values`, with at most about `most_ticks`.
     pub(super) fn fit(&self, values: impl Iterator<Item = f64>, most_ticks: usize) -> Scale {
-        let values = values.chain(self.anchors.iter().copied());
+        let values = values
+            .filter(|_| !self.is_named)
+            .chain(self.anchors.iter().copied());
         let mut values = crate::stats::sorted(
             values.filter(|&value| value.is_finite() && (!self.log || value > 0.0)),
         );
@@ -157,7 +174,10 @@ impl Axis {
                 .cloned();
             own.unwrap_or_else(|| (tick, self.unit.tick(tick)))
         };
-        let ticks = ticks.into_iter().map(labelled).collect();
+        let ticks = match self.is_named {
+            true => self.labels.clone(),
+            false => ticks.into_iter().map(labelled).collect(),
+        };
         Scale {
             log: self.log,
             low,

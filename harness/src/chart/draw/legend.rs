@@ -2,7 +2,7 @@
 
 use super::canvas::{Anchor, Area, Canvas, Point};
 use super::lanes;
-use super::style::{Dash, MUTED, RULE, SHADE, Style, part_color};
+use super::style::{ALARM, Dash, MUTED, RULE, SHADE, Style, part_color};
 use super::text::{Font, Paragraph};
 use crate::summary::{Activity, Cause};
 
@@ -18,6 +18,8 @@ pub(in crate::chart) enum Key {
     Series(Style, Dash),
     /// A line in no engine's colour.
     Line(Dash),
+    /// The line of an event that has a label.
+    Alarm,
     Shade,
     Ring,
     /// `None` is idle time.
@@ -71,6 +73,7 @@ fn draw_key(canvas: &Canvas, key: Key, (x, y): Point) {
             canvas.marker((x + SYMBOL_WIDTH / 2.0, y), style);
         }
         Key::Line(dash) => canvas.dashed(&line, Style::NEUTRAL.color, 1.4, dash),
+        Key::Alarm => canvas.line(&line, ALARM, 1.2),
         Key::Ring => canvas.ring((x + SYMBOL_WIDTH - 9.0, y)),
         Key::Shade => {
             canvas.fill(swatch, SHADE);

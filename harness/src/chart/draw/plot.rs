@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use super::axis::{Axis, Scale, TICKS_HEIGHT};
 use super::canvas::{Anchor, Area, Canvas, MARKER_RADIUS, Point};
-use super::style::{Dash, SHADE, Style};
+use super::style::{ALARM, Dash, SHADE, Style};
 use super::text::{Font, Paragraph, largest};
 use crate::stats::Estimate;
 
 const GAP: f64 = 26.0;
 const NARROWEST: f64 = 260.0;
 const STRIP_HEIGHT: f64 = 19.0;
+/// Stacked panels leave at least this much for their labels, so that they line up.
+const STACKED_LABELS: f64 = 92.0;
 
 /// Points in one style.
 #[derive(Clone, Debug)]
@@ -29,6 +31,13 @@ pub(in crate::chart) struct Failure {
     pub(in crate::chart) style: Style,
 }
 
+/// An upright line where something happened: dotted, or red with the text of its `alarm` at the top.
+#[derive(Clone, Debug)]
+pub(in crate::chart) struct Event {
+    pub(in crate::chart) x: f64,
+    pub(in crate::chart) alarm: Option<String>,
+}
+
 #[derive(Clone, Debug)]
 pub(in crate::chart) struct Plot {
     x: Axis,
@@ -44,6 +53,10 @@ pub(in crate::chart) struct Plot {
     pub(in crate::chart) rings: Vec<Point>,
     /// The background is shaded to the right of this.
     pub(in crate::chart) shade_from: Option<f64>,
+    /// Their labels get room from left to right.
+    pub(in crate::chart) events: Vec<Event>,
+    /// Whether it takes the whole width, under the other panels, with a scale of its own.
+    pub(in crate::chart) is_stacked: bool,
 }
 
 impl Plot {
@@ -57,6 +70,8 @@ impl Plot {
             failures: Vec::new(),
             rings: Vec::new(),
             shade_from: None,
+            events: Vec::new(),
+            is_stacked: false,
         }
     }
 
@@ -90,11 +105,16 @@ struct Grid {
 
 impl Grid {
     fn new(plots: &[Plot], width: f64) -> Self {
-        let room = (((width + GAP) / (NARROWEST + GAP)) as usize).max(1);
+        let room = match plots.iter().any(|plot| plot.is_stacked) {
+            true => 1,
+            false => (((width + GAP) / (NARROWEST + GAP)) as usize).max(1),
+        };
         let columns = plots.len().div_ceil(plots.len().div_ceil(room));
         let width = (width + GAP) / columns as f64 - GAP;
         let head = |plot: &Plot| {
-            heading(plot, width).height() + 12.0 + plot.strips().len() as f64 * STRIP_HEIGHT
+            let has_alarms = plot.events.iter().any(|event| event.alarm.is_some());
+            let strips = plot.strips().len() + usize::from(has_alarms);
+            heading(plot, width).height() + 12.0 + strips as f64 * STRIP_HEIGHT
         };
         Self {
             columns,
@@ -120,7 +140,10 @@ fn x_title(plot: &Plot, width: f64) -> Paragraph {
 pub(super) fn heights(plots: &[Plot], width: f64) -> (f64, f64) {
     let grid = Grid::new(plots, width);
     let total = |data: f64| grid.rows as f64 * (grid.head + data + grid.foot + GAP) - GAP;
-    (total(130.0), total((0.45 * grid.width).clamp(270.0, 420.0)))
+    match plots.iter().any(|plot| plot.is_stacked) {
+        true => (total(100.0), total(150.0)),
+        false => (total(130.0), total((0.45 * grid.width).clamp(270.0, 420.0))),
+    }
 }
 
 pub(super) fn draw(plots: &[Plot], canvas: &Canvas, area: Area) {
@@ -154,13 +177,17 @@ impl<'a> Panel<'a> {
             bottom: whole.bottom - grid.foot,
             ..whole
         };
-        let alike = all.iter().filter(|other| other.y.is_like(&plot.y));
+        let alike = all.iter().filter(|other| match plot.is_stacked {
+            true => std::ptr::eq(*other, plot),
+            false => other.y.is_like(&plot.y),
+        });
         let y = plot.y.fit(
             alike.flat_map(|it| it.extent().map(|point| point.1).chain(it.y.anchors())),
             (data.height() / 38.0) as usize,
         );
         let strip_labels = largest(plot.strips().keys().map(|what| Font::FAILURE.width(what)));
-        data.left += y.label_width().max(strip_labels) + 8.0;
+        let least = if plot.is_stacked { STACKED_LABELS } else { 0.0 };
+        data.left += y.label_width().max(strip_labels).max(least) + 8.0;
         let xs = all
             .iter()
             .filter(|it| it.x.is_like(&plot.x))
@@ -209,6 +236,7 @@ impl<'a> Panel<'a> {
             data.bottom + TICKS_HEIGHT + 3.0,
         );
         canvas.paragraph(&x_title(plot, whole.width()), below_ticks, Anchor::Middle);
+        self.draw_events(canvas);
         for (dash, line) in &plot.guides {
             let line: Vec<Point> = line.iter().map(|&point| self.place(point)).collect();
             canvas.dashed(&line, Style::NEUTRAL.color, 1.4, *dash);
@@ -252,6 +280,29 @@ impl<'a> Panel<'a> {
                     canvas.whisker((x, low), (x, high), series.style.color);
                 }
                 canvas.marker((x, y), series.style);
+            }
+        }
+    }
+
+    /// Their labels go above any strips of failures.
+    fn draw_events(&self, canvas: &Canvas) {
+        let y = self.data.top - 7.0 - (self.plot.strips().len() as f64 + 0.5) * STRIP_HEIGHT;
+        let mut free_from = self.whole.left;
+        for event in &self.plot.events {
+            let x = self.x.x(event.x, self.data);
+            let Some(label) = &event.alarm else {
+                let line = [(x, self.data.top), (x, self.data.bottom)];
+                canvas.dashed(&line, Style::NEUTRAL.color, 1.4, Dash::Dotted);
+                continue;
+            };
+            canvas.line(&[(x, y + 9.0), (x, self.data.bottom)], ALARM, 1.2);
+            let width = Font::FAILURE.width(label);
+            let left = (x - width / 2.0)
+                .max(free_from)
+                .min(self.whole.right - width);
+            if (free_from..=x).contains(&left) {
+                canvas.text(label, (left, y), Font::FAILURE, Anchor::Start);
+                free_from = left + width + 10.0;
             }
         }
     }

@@ -10,6 +10,7 @@ mod scaling;
 mod simulated;
 mod subject;
 mod sweep;
+mod trend;
 mod versus;
 mod weak;
 mod workers;
@@ -19,6 +20,7 @@ use crate::summary::{Benchmark, Summary, Trace};
 pub(crate) use order::lead_with_answers;
 pub(crate) use runs::{of_change, of_runs};
 use subject::Subject;
+pub(crate) use trend::of_history;
 
 /// All the charts of a benchmark: at most one of each kind, however many instances it has.
 pub(crate) fn of_benchmark(

@@ -1,0 +1,236 @@
+//! Reads results folders, keeping only a few figures of each case.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use rayon::prelude::*;
+
+use super::{CaseHistory, History, Point, Reading};
+use crate::escape::plain;
+use crate::record::{RunInfo, SAMPLES_FILE, Status};
+use crate::stats::{self, Estimate};
+use crate::suite::Filter;
+use crate::summary::{CaseSummary, Selection, Summary};
+use crate::units::counted;
+
+/// How far below a named folder its runs may lie.
+const DEEPEST: usize = 4;
+
+struct Run {
+    folder: PathBuf,
+    info: RunInfo,
+    /// Each case's name, its figures, and whether its nodes are exact.
+    cases: Vec<(String, Reading, bool)>,
+}
+
+impl History {
+    /// Reads the results in and below the `folders`. A run that cannot be read does not stop the others.
+    pub(crate) fn read(folders: &[PathBuf], filter: Option<&Filter>) -> Result<Self> {
+        let read = |folder: PathBuf| Run::read(folder, filter);
+        let found: Vec<Result<Run>> = find(folders)?.into_par_iter().map(read).collect();
+        let (mut runs, mut unread) = (Vec::new(), Vec::new());
+        for run in found {
+            match run {
+                Ok(run) => runs.push(run),
+                Err(error) => unread.push(format!("{error:#}")),
+            }
+        }
+        if let (true, Some(cause)) = (runs.is_empty(), unread.first()) {
+            bail!("{cause}");
+        }
+        runs.sort_by(|a, b| a.order().cmp(&b.order()));
+        let mut history = Self {
+            points: Vec::new(),
+            machines: Vec::new(),
+            cases: Vec::new(),
+            runs: runs.len(),
+            unread,
+        };
+        let mut places = HashMap::new();
+        for repeats in runs.chunk_by(Run::is_repeated_by) {
+            history.add_point(repeats, &mut places);
+        }
+        if let Some(filter) = filter.filter(|_| history.cases.is_empty()) {
+            bail!("{}", filter.keeps_nothing("queens/12/simd/t1"));
+        }
+        let Self { points, cases, .. } = &mut history;
+        cases.par_iter_mut().for_each(|case| {
+            case.join_repeats();
+            case.find_changes(points);
+        });
+        Ok(history)
+    }
+
+    /// `places` has the place of each case that was seen before.
+    fn add_point<'a>(&mut self, repeats: &'a [Run], places: &mut HashMap<&'a str, usize>) {
+        let (run, point) = (&repeats[0], self.points.len());
+        let RunInfo {
+            commit,
+            build,
+            machine,
+            ..
+        } = &run.info;
+        if !self.machines.contains(&run.machine()) {
+            self.machines.push(run.machine());
+        }
+        let folder = || plain(&run.folder.file_name().unwrap_or_default().to_string_lossy());
+        self.points.push(Point {
+            label: commit.as_ref().map_or_else(folder, |it| it.short()),
+            commit: commit.clone(),
+            date: run.order().0.to_owned(),
+            machine: self
+                .machines
+                .iter()
+                .take_while(|it| **it != run.machine())
+                .count(),
+            platform: format!("{} {}", machine.arch, machine.instruction_set),
+            compiler: format!("{} {}", build.compiler, build.profile),
+        });
+        for (name, reading, has_exact_nodes) in repeats.iter().flat_map(|run| &run.cases) {
+            let place = *places.entry(name).or_insert_with(|| {
+                self.cases.push(CaseHistory {
+                    name: name.clone(),
+                    readings: Vec::new(),
+                    has_exact_nodes: true,
+                    plateaus: Vec::new(),
+                    changes: Vec::new(),
+                });
+                self.cases.len() - 1
+            });
+            self.cases[place].has_exact_nodes &= has_exact_nodes;
+            self.cases[place]
+                .readings
+                .push(Reading { point, ..*reading });
+        }
+    }
+}
+
+impl CaseHistory {
+    /// Gives each point one reading: the median of its runs, unless one of them failed.
+    fn join_repeats(&mut self) {
+        let join = |repeats: &[Reading]| {
+            let figure = |quantity: usize| {
+                let all = || repeats.iter().filter_map(|it| it.figures[quantity]);
+                let median = |part: fn(Estimate) -> f64| stats::median(all().map(part));
+                match all().count() {
+                    0 | 1 => all().next(),
+                    _ => Some(Estimate::between(
+                        median(Estimate::low)?,
+                        median(|it| it.value)?,
+                        median(Estimate::high)?,
+                    )),
+                }
+            };
+            let failed = repeats.iter().find(|it| it.status != Status::Ok).copied();
+            failed.unwrap_or(Reading {
+                figures: [0, 1, 2].map(figure),
+                ..repeats[0]
+            })
+        };
+        self.readings = self
+            .readings
+            .chunk_by(|a, b| a.point == b.point)
+            .map(join)
+            .collect();
+    }
+}
+
+impl Run {
+    fn read(folder: PathBuf, filter: Option<&Filter>) -> Result<Self> {
+        let summary = Summary::read(&folder, &Selection::default())?;
+        let mut cases = Vec::new();
+        for benchmark in &summary.benchmarks {
+            for case in benchmark
+                .cases
+                .iter()
+                .filter(|it| it.status != Status::Skipped)
+            {
+                let is_repeatable =
+                    case.threads == 1 || benchmark.engine(case.entrant()).deterministic;
+                cases.push((
+                    case.name(),
+                    reading(case),
+                    is_repeatable && case.nodes_repeat(),
+                ));
+            }
+        }
+        cases.retain(|(name, ..)| filter.is_none_or(|filter| filter.keeps_name(name)));
+        Ok(Self {
+            folder,
+            info: summary.run,
+            cases,
+        })
+    }
+
+    /// By commit, and then by start. The first item is the date.
+    fn order(&self) -> (&str, Option<u64>, &str) {
+        let RunInfo {
+            commit, started, ..
+        } = &self.info;
+        let date = commit.as_ref().map_or(started, |it| &it.date);
+        (date, commit.as_ref().and_then(|it| it.number), started)
+    }
+
+    fn is_repeated_by(&self, next: &Self) -> bool {
+        let is_committed = self.info.commit.as_ref().is_some_and(|it| !it.dirty);
+        is_committed && self.info.commit == next.info.commit && self.machine() == next.machine()
+    }
+
+    /// The system's version is left out, since hosted runners change it every week.
+    fn machine(&self) -> String {
+        let machine = &self.info.machine;
+        match machine.cpu.as_str() {
+            "" => "unknown machine".to_owned(),
+            cpu => format!(
+                "{cpu}, {}, {}",
+                counted(machine.usable_cpus, "CPU"),
+                machine.instruction_set
+            ),
+        }
+    }
+}
+
+fn reading(case: &CaseSummary) -> Reading {
+    let instructions = case.instructions.filter(|&count| count > 0);
+    Reading {
+        point: 0,
+        status: case.status,
+        figures: [
+            case.seconds,
+            case.node_estimate(),
+            instructions.map(|it| Estimate::bare(it as f64)),
+        ],
+    }
+}
+
+/// Each results folder once, in the order of the arguments and then of their names.
+fn find(folders: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut found = Vec::new();
+    for folder in folders {
+        ensure!(folder.exists(), "there is no folder {}", folder.display());
+        search(&folder.canonicalize()?, DEEPEST, &mut found);
+    }
+    ensure!(
+        !found.is_empty(),
+        "there is no {SAMPLES_FILE} in or below {}; name folders that `searchbench run` wrote",
+        folders[0].display()
+    );
+    let mut seen = std::collections::HashSet::new();
+    found.retain(|folder| seen.insert(folder.clone()));
+    Ok(found)
+}
+
+fn search(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) {
+    if folder.join(SAMPLES_FILE).is_file() {
+        found.push(folder.to_owned());
+    } else if depth > 0 {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let mut below = Vec::from_iter(entries.map(|entry| entry.path()));
+        below.sort();
+        below
+            .iter()
+            .for_each(|folder| search(folder, depth - 1, found));
+    }
+}
