@@ -16,5 +16,5 @@ fi
 actionlint .github/workflows/*.yml
 grep -rlE '^#!.*[/ ](ba)?sh$' .ci scripts | xargs shellcheck
 
-# The recipe in the docs must be the workflow that is in use.
-awk '/^```/ { inside = /yaml/; next } inside' docs/ci.md | diff - .github/workflows/check.yml
+# The first recipe in the docs must be the workflow that is in use.
+awk '/^```yaml/ { inside = 1; next } /^```/ && inside { exit } inside' docs/ci.md | diff - .github/workflows/check.yml

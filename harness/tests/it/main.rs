@@ -16,6 +16,8 @@ mod ports;
 mod printed;
 mod programs;
 mod queens;
+#[cfg(target_os = "linux")]
+mod recipe;
 mod release;
 mod report;
 mod resume;

@@ -1,0 +1,114 @@
+//! Follows `docs/ci.md` as a stranger would: in a new crate outside the checkout, typing only what it says.
+
+use std::fs;
+use std::path::Path;
+
+use crate::manual;
+use crate::workspace::{Ended, Workspace};
+
+const PAGE: &str = include_str!("../../../docs/ci.md");
+
+/// Stand-ins for the programs that would reach a server, and a Cargo that reuses what the tests have
+/// compiled: it makes debug builds, offline, of the versions in our lock file.
+fn install_stand_ins(workspace: &Workspace) {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    let cargo = format!(
+        "[ \"$1\" = add ] && cp '{}/Cargo.lock' .\n\
+        for word; do shift; [ \"$word\" = --release ] || set -- \"$@\" \"$word\"; done\n\
+        CARGO_TARGET_DIR='{}' CARGO_PROFILE_DEV_DEBUG=false CARGO_NET_OFFLINE=true exec '{}' \"$@\"",
+        checkout.display(),
+        target.display(),
+        env!("CARGO")
+    );
+    let comment = "echo \"$@\" >../comment && cat check.md >>../comment";
+    fs::create_dir(workspace.path("bin")).unwrap();
+    for (name, script) in [("cargo", &*cargo), ("gh", comment), ("curl", comment)] {
+        fs::write(workspace.path("script"), format!("#!/bin/sh\n{script}\n")).unwrap();
+        workspace
+            .shell(&format!("install script bin/{name}"))
+            .expect(0);
+    }
+    std::os::unix::fs::symlink(checkout, workspace.path("searchbench")).unwrap();
+}
+
+fn in_crate(workspace: &Workspace, script: &str) -> Ended {
+    workspace.shell(&format!("cd my-search\n{script}"))
+}
+
+/// Types the worked example, and holds each check to the verdict that the page shows.
+fn type_the_example(workspace: &Workspace) {
+    let example = PAGE.split("\n## ").nth(1).unwrap();
+    let mut checks = 0;
+    workspace
+        .shell(&format!(
+            "set -e\n{}",
+            manual::blocks(example, "sh").next().unwrap()
+        ))
+        .expect(0);
+    let suite = manual::blocks(example, "toml").next().unwrap();
+    fs::write(workspace.path("my-search/bench.toml"), suite).unwrap();
+    for step in manual::blocks(example, "console").flat_map(|block| block.split("$ ").skip(1)) {
+        let (command, shown) = step.split_once('\n').unwrap();
+        let verdict = shown.lines().find(|line| line.starts_with("Check of"));
+        let has_failed = verdict.is_some_and(|line| line.contains("failed"));
+        let ended = in_crate(workspace, command).expect(has_failed.into());
+        assert!(
+            ended.stdout.contains(verdict.unwrap_or_default()),
+            "{ended:#?}"
+        );
+        checks += usize::from(verdict.is_some());
+    }
+    assert_eq!(checks, 2);
+    assert_eq!(in_crate(workspace, "git status --porcelain").stdout, "");
+}
+
+/// The scripts of a recipe: the lines that are indented below each `|`.
+fn scripts(recipe: &str) -> Vec<String> {
+    let depth = |line: &str| line.len() - line.trim_start().len();
+    let script = |rest: &str| {
+        let lines = rest.lines().take_while(|line| depth(line) >= depth(rest));
+        Vec::from_iter(lines).join("\n")
+    };
+    recipe.split(" |\n").skip(1).map(script).collect()
+}
+
+#[test]
+#[ignore = "needs git and valgrind, and compiles the harness again"]
+fn the_example_and_both_recipes_work_as_written() {
+    let workspace = Workspace::new("");
+    install_stand_ins(&workspace);
+    type_the_example(&workspace);
+
+    // A push brings the slow commit and two harmless ones, and CI gets a shallow clone.
+    let before = in_crate(&workspace, "git rev-parse HEAD^").stdout;
+    in_crate(
+        &workspace,
+        "git commit -q --allow-empty -m One && git commit -q --allow-empty -m Two",
+    )
+    .expect(0);
+    workspace
+        .shell("mv my-search origin && git clone -q --depth 2 \"file://$PWD/origin\" my-search")
+        .expect(0);
+    let recipes = Vec::from_iter(manual::blocks(PAGE, "yaml").map(scripts));
+    let variables = [
+        format!("BEFORE={before}PULL=7 GITHUB_STEP_SUMMARY=../summary"),
+        format!("CI_COMMIT_BEFORE_SHA={before}CI_MERGE_REQUEST_IID=7"),
+    ];
+    assert_eq!(recipes.len(), variables.len());
+    for (scripts, variables) in recipes.iter().zip(variables) {
+        let [check, comment] = &scripts[..] else {
+            panic!("{scripts:?}");
+        };
+        in_crate(&workspace, &format!("set -e\n{variables}\n{check}")).expect(1);
+        in_crate(&workspace, &format!("set -e\n{variables}\n{comment}")).expect(0);
+        let [comment, junit] = ["comment", "my-search/check.xml"]
+            .map(|it| fs::read_to_string(workspace.path(it)).unwrap());
+        assert!(
+            comment.contains('7') && comment.contains("**FAIL**"),
+            "{comment}"
+        );
+        assert!(junit.contains("</failure>"), "{junit}");
+        in_crate(&workspace, "rm check.md check.xml ../comment").expect(0);
+    }
+}
