@@ -41,6 +41,10 @@ pub trait Site {
     #[doc(hidden)]
     #[cfg(target_arch = "x86_64")]
     fn enter_avx2<R>(self, proof: Avx2, work: impl FnOnce() -> R) -> R;
+
+    #[doc(hidden)]
+    #[cfg(target_arch = "x86_64")]
+    fn enter_avx512<R>(self, proof: Avx512, work: impl FnOnce() -> R) -> R;
 }
 
 /// The [`Site`] for [`Isa::enter_at`]. Inside a function `search`, a profile shows the work as
@@ -58,6 +62,14 @@ macro_rules! __here {
         fn avx2<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
+        #[cfg(target_arch = "x86_64")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512vl,avx512bw,avx512cd,avx512dq")]
+        #[target_feature(enable = "avx512vbmi,avx512vnni,avx512vpopcntdq")]
+        #[inline]
+        fn avx512<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
         struct Here;
         impl $crate::cpu::Site for Here {
             #[cfg(target_arch = "x86_64")]
@@ -66,6 +78,14 @@ macro_rules! __here {
             fn enter_avx2<R>(self, _: $crate::cpu::Avx2, work: impl FnOnce() -> R) -> R {
                 // SAFETY: the token exists only if `Avx2::detect` found every feature that `avx2` enables.
                 unsafe { avx2(work) }
+            }
+
+            #[cfg(target_arch = "x86_64")]
+            #[allow(unsafe_code)]
+            #[inline(always)]
+            fn enter_avx512<R>(self, _: $crate::cpu::Avx512, work: impl FnOnce() -> R) -> R {
+                // SAFETY: the token exists only if `Avx512::detect` found every feature that `avx512` enables.
+                unsafe { avx512(work) }
             }
         }
         Here
@@ -117,6 +137,45 @@ impl Isa for Avx2 {
     #[inline(always)]
     fn enter_at<R>(self, site: impl Site, work: impl FnOnce() -> R) -> R {
         site.enter_avx2(self, work)
+    }
+}
+
+/// All of [`Avx2`], and AVX-512 as CPUs have had it since Ice Lake and Zen 4: F, VL, BW, CD, DQ,
+/// VBMI, VNNI and VPOPCNTDQ. No [`Backend`] holds it, since few searches gain enough to be compiled a third time.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(Avx2);
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    /// The token, if this CPU has them all.
+    pub fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512cd")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vnni")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        Avx2::detect().filter(|_| present).map(Self)
+    }
+
+    /// The token for the older instructions that this one includes.
+    #[inline(always)]
+    pub fn avx2(self) -> Avx2 {
+        self.0
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+impl sealed::Token for Avx512 {}
+
+#[cfg(target_arch = "x86_64")]
+impl Isa for Avx512 {
+    #[inline(always)]
+    fn enter_at<R>(self, site: impl Site, work: impl FnOnce() -> R) -> R {
+        site.enter_avx512(self, work)
     }
 }
 

@@ -60,3 +60,20 @@ pub(crate) fn run<P: Problem>(
     );
     outcome
 }
+
+/// Runs `$work` with `$isa` bound to each token that this CPU allows.
+macro_rules! on_every_isa {
+    (|$isa:ident| $work:expr) => {{
+        let $isa = $crate::cpu::Portable;
+        $work;
+        #[cfg(target_arch = "x86_64")]
+        if let Some($isa) = $crate::cpu::Avx2::detect() {
+            $work;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some($isa) = $crate::cpu::Avx512::detect() {
+            $work;
+        }
+    }};
+}
+pub(crate) use on_every_isa;

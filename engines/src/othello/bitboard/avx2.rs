@@ -114,13 +114,13 @@ fn steps(times: u32) -> __m256i {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn splat(word: u64) -> __m256i {
+pub(super) fn splat(word: u64) -> __m256i {
     _mm256_set1_epi64x(word as i64)
 }
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn and(a: __m256i, b: __m256i) -> __m256i {
+pub(super) fn and(a: __m256i, b: __m256i) -> __m256i {
     _mm256_and_si256(a, b)
 }
 
@@ -132,14 +132,14 @@ fn or(a: __m256i, b: __m256i) -> __m256i {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn without(kept: __m256i, removed: __m256i) -> __m256i {
+pub(super) fn without(kept: __m256i, removed: __m256i) -> __m256i {
     _mm256_andnot_si256(removed, kept)
 }
 
 /// The OR of the four lanes.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn union(lanes: __m256i) -> u64 {
+pub(super) fn union(lanes: __m256i) -> u64 {
     let halves = _mm_or_si128(
         _mm256_castsi256_si128(lanes),
         _mm256_extracti128_si256::<1>(lanes),

@@ -6,9 +6,13 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
+mod avx512;
+pub(crate) mod lanes;
+#[cfg(target_arch = "x86_64")]
 mod last_square;
 mod portable;
 mod rays;
+pub(crate) mod rules;
 mod stability;
 pub(crate) mod symmetry;
 #[cfg(test)]
@@ -41,6 +45,12 @@ pub(crate) fn accept_bitboard(
 pub trait Kernel: Isa {
     /// The squares of the whole 8 by 8 board that the player may play.
     fn moves(self, bits: Bits) -> u64;
+
+    /// The [`moves`](Self::moves) of the player, and those of the opponent.
+    #[inline(always)]
+    fn both_moves(self, bits: Bits) -> [u64; 2] {
+        [self.moves(bits), self.moves(bits.passed())]
+    }
 
     /// The discs that the player would flip from the empty `square`; none if it is illegal.
     fn flips(self, bits: Bits, square: u32) -> u64;

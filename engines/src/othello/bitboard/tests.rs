@@ -1,9 +1,10 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::lanes::{Lanes, Vectors};
 use super::*;
 use crate::cpu::{Backend, Portable, dispatch};
-use crate::othello::testing::either;
+use crate::othello::testing::{either, on_every_isa};
 use crate::othello::{Color, Move};
 
 fn check(kernel: impl Kernel, position: &Position) {
@@ -22,6 +23,10 @@ fn check(kernel: impl Kernel, position: &Position) {
             Err(_) => assert_eq!(flips, 0, "{position}"),
         }
     }
+    assert_eq!(
+        kernel.both_moves(bits),
+        [bits, bits.passed()].map(|side| kernel.moves(side))
+    );
     assert_eq!(bits.final_score(position.empties()), position.final_score());
 }
 
@@ -39,12 +44,7 @@ fn every_kernel_agrees_with_the_array_board_on_arbitrary_discs() {
             };
             random.random_bool(filled).then_some(color)
         });
-        for portable in [false, true] {
-            dispatch!(Backend::choose(portable), |kernel| check(
-                kernel,
-                &position.unwrap()
-            ));
-        }
+        on_every_isa!(|kernel| check(kernel, &position.unwrap()));
     }
 }
 
@@ -77,6 +77,40 @@ fn the_last_square_is_counted_as_the_portable_twin_counts_it() {
     }
 }
 
+fn stable_discs(isa: impl Vectors, size: usize, bits: Bits) -> u64 {
+    let (discs, empty) = (
+        isa.splat(bits.player),
+        isa.splat(board_mask(size) & !bits.occupied()),
+    );
+    Borders::new(size)
+        .stable(isa, discs, empty, isa.splat(0))
+        .spill()[0]
+}
+
+#[test]
+fn a_disc_is_stable_once_all_its_lines_are_full() {
+    for disc in Ones(0x007e_7e7e_7e7e_7e00) {
+        let rays = &rays::RAYS[disc as usize];
+        let lines = rays
+            .rising
+            .iter()
+            .chain(&rays.falling)
+            .fold(0, |all, ray| all | ray);
+        let stable = |opponent| {
+            stable_discs(
+                Portable,
+                8,
+                Bits {
+                    player: 1 << disc,
+                    opponent,
+                },
+            )
+        };
+        assert_eq!(stable(lines), 1 << disc);
+        assert!(Ones(lines).all(|hole| stable(lines ^ 1 << hole) == 0));
+    }
+}
+
 #[test]
 fn stable_discs_outlast_any_game() {
     let mut found = 0;
@@ -84,7 +118,8 @@ fn stable_discs_outlast_any_game() {
         let size = [8, 6, 4][seed as usize % 3];
         let mut position = either(size, seed as u32 % 11, seed);
         let (bits, side) = (Bits::of(&position), position.side());
-        let stable = Borders::new(size).stable(bits.player, board_mask(size) & !bits.occupied());
+        let stable = stable_discs(Portable, size, bits);
+        on_every_isa!(|isa| assert_eq!(stable_discs(isa, size, bits), stable));
         found += stable.count_ones();
         while let Some(&played) = position.legal_moves().last() {
             position = position.play(played).unwrap();
@@ -97,8 +132,7 @@ fn stable_discs_outlast_any_game() {
 /// The discs that Black flips from `square`, on every kernel and on the array board.
 fn flipped(position: &str, square: &str) -> u32 {
     let position: Position = position.parse().unwrap();
-    check(Portable, &position);
-    dispatch!(Backend::choose(false), |kernel| check(kernel, &position));
+    on_every_isa!(|kernel| check(kernel, &position));
     Portable
         .flips(Bits::of(&position), bit_index(square.parse().unwrap()))
         .count_ones()

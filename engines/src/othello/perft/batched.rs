@@ -1,12 +1,12 @@
 //! Perft with four boards a vector, down to the last ply.
 
 use super::bitboard::Tree;
-use super::lanes::{ALL_LANES, Lanes, Vectors};
 use super::parallel;
-use super::rules::{Boards, Rules};
 use super::stack::{Sink, Stack};
 use super::walk::Fringe;
 use crate::cpu::{PORTABLE, dispatch, here};
+use crate::othello::bitboard::lanes::{ALL_LANES, Lanes, Quad, Quads};
+use crate::othello::bitboard::rules::{Boards, Rules};
 use crate::othello::{Perft, PerftInstance};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
 
@@ -46,7 +46,7 @@ impl Engine<Perft> for Batched {
 /// Counts the moves of each child while it is still in its vector.
 struct InLanes<V>(Rules<V>);
 
-impl<V: Vectors> Fringe<V> for InLanes<V> {
+impl<V: Quads> Fringe<V> for InLanes<V> {
     fn new(rules: Rules<V>) -> Self {
         Self(rules)
     }
@@ -80,7 +80,7 @@ struct Leaves<L> {
     unfinished: u64,
 }
 
-impl<V: Vectors> Sink<V> for Leaves<V::Lanes> {
+impl<V: Quads> Sink<V> for Leaves<V::Lanes> {
     #[inline(always)]
     fn take(&mut self, rules: Rules<V>, children: Boards<V::Lanes>) {
         self.moves = self.moves + children.moves.count_ones();

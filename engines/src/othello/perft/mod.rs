@@ -5,11 +5,9 @@
 
 mod batched;
 mod bitboard;
-mod lanes;
 mod naive;
 mod parallel;
 mod planes;
-mod rules;
 mod simd;
 mod slice;
 mod stack;

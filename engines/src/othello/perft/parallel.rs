@@ -1,9 +1,9 @@
 //! The top of the tree, cut into numbered tasks for the batched engines.
 
 use super::bitboard::Tree;
-use super::lanes::Vectors;
-use super::rules::Rules;
 use super::walk::{FRINGE_PLIES, Fringe, Walk};
+use crate::othello::bitboard::lanes::Quads;
+use crate::othello::bitboard::rules::Rules;
 use crate::othello::bitboard::{Bits, Ones};
 use crate::parallel::tasks;
 use crate::{Cancelled, Context, Tally};
@@ -14,7 +14,7 @@ const ENOUGH_TASKS: usize = 4096;
 const SMALLEST_TASK: f64 = 4e5;
 
 /// Counts `tree` on the context's threads.
-pub(super) fn count<V: Vectors, F: Fringe<V>>(
+pub(super) fn count<V: Quads, F: Fringe<V>>(
     isa: V,
     tree: &Tree,
     context: &Context,
@@ -71,7 +71,7 @@ impl Level {
         (1..self.depth).map(moves).product()
     }
 
-    fn descend<V: Vectors>(&mut self, Rules { isa, board }: Rules<V>) {
+    fn descend<V: Quads>(&mut self, Rules { isa, board }: Rules<V>) {
         self.above.nodes += self.roots.len() as u64;
         self.depth -= 1;
         for bits in std::mem::take(&mut self.roots) {

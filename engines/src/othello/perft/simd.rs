@@ -6,13 +6,13 @@
 //! each round plays the next move on every board and adds up the replies.
 
 use super::bitboard::Tree;
-use super::lanes::Vectors;
 use super::parallel;
-use super::rules::Rules;
 use super::slice::{Bin, Slice};
 use super::stack::Stack;
 use super::walk::Fringe;
 use crate::cpu::{PORTABLE, dispatch, here};
+use crate::othello::bitboard::lanes::Quads;
+use crate::othello::bitboard::rules::Rules;
 use crate::othello::{Perft, PerftInstance};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally};
 
@@ -53,13 +53,13 @@ impl Engine<Perft> for Simd {
 const BINS: usize = 24;
 
 /// Boards by their number of moves.
-struct Bins<V: Vectors> {
+struct Bins<V: Quads> {
     isa: V,
     bins: Vec<Bin>,
     slice: Box<Slice<V>>,
 }
 
-impl<V: Vectors> Fringe<V> for Bins<V> {
+impl<V: Quads> Fringe<V> for Bins<V> {
     fn new(rules: Rules<V>) -> Self {
         Self {
             isa: rules.isa,

@@ -1,11 +1,11 @@
 //! The two plies under 256 boards, counted on planes.
 
-use super::lanes::{LANES, Lanes, Vectors};
 use super::planes::{self, Anchored, BLOCKS, BOARDS, Planes};
-use super::rules::Rules;
 use crate::Tally;
 use crate::cpu::here;
 use crate::othello::bitboard::Bits;
+use crate::othello::bitboard::lanes::{LANES, Lanes, Quad, Quads};
+use crate::othello::bitboard::rules::Rules;
 
 /// Boards that wait to be counted together.
 #[derive(Clone)]
@@ -42,7 +42,7 @@ impl Bin {
 }
 
 /// The planes of a bin's boards, and of one child of each.
-pub(super) struct Slice<V: Vectors> {
+pub(super) struct Slice<V: Quads> {
     rules: Rules<V>,
     player: Planes<V::Lanes>,
     /// The squares that hold a disc, or are off a smaller board.
@@ -57,7 +57,7 @@ pub(super) struct Slice<V: Vectors> {
     ends: Planes<V::Lanes>,
 }
 
-impl<V: Vectors> Slice<V> {
+impl<V: Quads> Slice<V> {
     pub(super) fn new(rules: Rules<V>) -> Self {
         let blank = [rules.isa.splat(0); 64];
         Self {
@@ -231,7 +231,7 @@ impl<V: Vectors> Slice<V> {
 
 /// One copy of this long, straight code serves all callers, and stays in the instruction cache.
 #[inline(never)]
-fn add_run_ends<V: Vectors>(
+fn add_run_ends<V: Quads>(
     isa: V,
     player: &Planes<V::Lanes>,
     opponent: &Planes<V::Lanes>,
@@ -246,7 +246,7 @@ fn add_run_ends<V: Vectors>(
 
 /// A full adder: adds two bits to `digit`, and returns the carry.
 #[inline(always)]
-fn add<L: Lanes>(digit: &mut L, a: L, b: L) -> L {
+fn add<L: Quad>(digit: &mut L, a: L, b: L) -> L {
     let (either, carry) = (a ^ b, a & b);
     let carry = carry | *digit & either;
     *digit = *digit ^ either;

@@ -1,8 +1,8 @@
 //! The boards that wait at one ply, stored field by field so that four load at once.
 
-use super::lanes::{LANES, Lanes, Vectors};
-use super::rules::{Boards, Rules};
 use crate::othello::bitboard::Bits;
+use crate::othello::bitboard::lanes::{LANES, Lanes, Quad, Quads};
+use crate::othello::bitboard::rules::{Boards, Rules};
 
 /// How many boards are worked on in one go.
 pub(super) const BATCH: usize = 128;
@@ -20,7 +20,7 @@ pub(super) struct Stack {
 }
 
 /// What takes the children of a batch.
-pub(super) trait Sink<V: Vectors> {
+pub(super) trait Sink<V: Quads> {
     fn take(&mut self, rules: Rules<V>, children: Boards<V::Lanes>);
 }
 
@@ -52,14 +52,14 @@ impl Stack {
 
     /// Pushes the lanes named by the bits of `kept`.
     #[inline(always)]
-    pub(super) fn push_lanes<L: Lanes>(&mut self, boards: Boards<L>, kept: usize) {
+    pub(super) fn push_lanes<L: Quad>(&mut self, boards: Boards<L>, kept: usize) {
         self.store(self.len, boards.pack(kept));
         self.len += kept.count_ones() as usize;
     }
 
     /// Pushes all four lanes.
     #[inline(always)]
-    pub(super) fn push_all<L: Lanes>(&mut self, boards: Boards<L>) {
+    pub(super) fn push_all<L: Quad>(&mut self, boards: Boards<L>) {
         self.store(self.len, boards);
         self.len += LANES;
     }
@@ -67,7 +67,7 @@ impl Stack {
     /// Gives `sink` one child of each board in the top batch, and keeps the boards that have more.
     /// Returns how many children there are. The last vector is filled up with empty boards.
     #[inline(always)]
-    pub(super) fn expand<V: Vectors>(&mut self, rules: Rules<V>, sink: &mut impl Sink<V>) -> usize {
+    pub(super) fn expand<V: Quads>(&mut self, rules: Rules<V>, sink: &mut impl Sink<V>) -> usize {
         let end = self.len;
         let first = end.saturating_sub(BATCH);
         let zero = rules.isa.splat(0);
@@ -93,7 +93,7 @@ impl Stack {
     }
 
     #[inline(always)]
-    fn load<V: Vectors>(&self, isa: V, at: usize) -> Boards<V::Lanes> {
+    fn load<V: Quads>(&self, isa: V, at: usize) -> Boards<V::Lanes> {
         let words = |field: &[u64; CAPACITY]| {
             *field[at..]
                 .first_chunk()
@@ -107,14 +107,14 @@ impl Stack {
     }
 
     #[inline(always)]
-    fn store<L: Lanes>(&mut self, at: usize, boards: Boards<L>) {
+    fn store<L: Quad>(&mut self, at: usize, boards: Boards<L>) {
         self.player[at..][..LANES].copy_from_slice(&boards.player.words());
         self.opponent[at..][..LANES].copy_from_slice(&boards.opponent.words());
         self.moves[at..][..LANES].copy_from_slice(&boards.moves.words());
     }
 }
 
-impl<L: Lanes> Boards<L> {
+impl<L: Quad> Boards<L> {
     #[inline(always)]
     fn pack(self, kept: usize) -> Self {
         Self {

@@ -6,18 +6,18 @@
 //! down a ply whenever a batch waits there, so memory stays small and no branch depends on a board,
 //! but for the rare one that has no move.
 
-use super::lanes::{ALL_LANES, Lanes, Vectors};
-use super::rules::{Boards, Rules};
 use super::stack::{BATCH, Sink, Stack};
 use crate::cpu::here;
 use crate::othello::bitboard::Bits;
+use crate::othello::bitboard::lanes::{ALL_LANES, Lanes, Quads};
+use crate::othello::bitboard::rules::{Boards, Rules};
 use crate::{Cancel, Cancelled, Tally};
 
 /// How many plies a [`Fringe`] counts.
 pub(super) const FRINGE_PLIES: u32 = 2;
 
 /// A way to count the last two plies, where nearly all the work is.
-pub(super) trait Fringe<V: Vectors> {
+pub(super) trait Fringe<V: Quads> {
     fn new(rules: Rules<V>) -> Self;
 
     /// Takes at least one move off `stack`, and counts what is below it now or by `finish`.
@@ -35,7 +35,7 @@ pub(super) struct Walk<V, F> {
     tally: Tally,
 }
 
-impl<V: Vectors, F: Fringe<V>> Walk<V, F> {
+impl<V: Quads, F: Fringe<V>> Walk<V, F> {
     /// A walk for trees of `depth`, which is at least [`FRINGE_PLIES`].
     pub(super) fn new(rules: Rules<V>, depth: u32) -> Self {
         Self {
@@ -77,7 +77,7 @@ impl<V: Vectors, F: Fringe<V>> Walk<V, F> {
 }
 
 /// Moves a batch of children onto `next`. Those that are finished games are leaves instead.
-fn expand<V: Vectors>(rules: Rules<V>, stack: &mut Stack, next: &mut Stack) -> Tally {
+fn expand<V: Quads>(rules: Rules<V>, stack: &mut Stack, next: &mut Stack) -> Tally {
     let before = next.len();
     let children = rules.isa.enter_at(
         here!(),
@@ -90,7 +90,7 @@ fn expand<V: Vectors>(rules: Rules<V>, stack: &mut Stack, next: &mut Stack) -> T
     }
 }
 
-impl<V: Vectors> Sink<V> for Stack {
+impl<V: Quads> Sink<V> for Stack {
     #[inline(always)]
     fn take(&mut self, rules: Rules<V>, children: Boards<V::Lanes>) {
         if children.moves.nonzero_lanes() == ALL_LANES {

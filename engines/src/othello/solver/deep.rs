@@ -8,14 +8,14 @@ use arrayvec::ArrayVec;
 use super::entry::{CERTAIN, Effort, Entry, INFINITY, NO_SQUARE, Window};
 use super::shallow::MAX_SHALLOW_EMPTIES;
 use super::shallow_eval_search::MAX_SHALLOW_EVAL_DEPTH;
-use super::state::{Child, Solver};
+use super::state::{Child, Machine, Solver};
 use super::techniques::Technique::{Cancel, HashCutoffs};
 use super::techniques::Techniques;
 use crate::Cancelled;
 use crate::cpu::here;
 use crate::othello::bitboard::symmetry::distinct_moves;
-use crate::othello::bitboard::{Bits, Kernel, Ones};
-use crate::othello::eval::pattern::{DISC, Features};
+use crate::othello::bitboard::{Bits, Ones};
+use crate::othello::eval::pattern::DISC;
 use crate::parallel::ybwc::{self, Best, Searcher, Worker};
 
 /// The most empty squares that the solver takes, and so the most moves. No position of a real game
@@ -27,7 +27,7 @@ const MIN_GUESSED_EMPTIES: u32 = 15;
 
 type Children = ArrayVec<Child, { MAX_EMPTIES as usize }>;
 
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// The fail-soft value of any position, by whichever layer of the search suits it.
     #[inline]
     pub(super) fn value(
@@ -48,7 +48,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                 if !to_the_end && effort.depth <= MAX_SHALLOW_EVAL_DEPTH {
                     return Ok(self.shallow_eval_search(
                         bits,
-                        &Features::of(self.kernel, bits),
+                        &self.kernel.features(bits),
                         effort.depth,
                         (alpha, beta),
                     ));
@@ -117,7 +117,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                 }
                 if !is_root
                     && window.1 - window.0 == 1
-                    && let Some(value) = self.probcut(bits, moves, effort, window.0)?
+                    && let Some(value) = self.probcut(bits, effort, window.0)?
                 {
                     return Ok(Best {
                         value,
@@ -193,7 +193,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         None
     }
 
-    /// Tries the remembered move before sorting the others, since it often makes that needless.
+    /// Tries the remembered or the cheapest move before sorting the others, which is often needless.
     #[inline(always)]
     fn try_children(
         &mut self,
@@ -208,12 +208,21 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
                 .iter()
                 .position(|child| child.square == entry.square)
         });
-        match remembered {
-            Some(index) => children.swap(0, index),
-            None => self.order(bits, children, effort, (alpha, beta))?,
-        }
+        let first = match remembered {
+            Some(index) => index,
+            None => {
+                self.price(bits, children, effort, (alpha, beta))?;
+                let keys = children
+                    .iter()
+                    .zip(0..)
+                    .map(|(child, index)| child.cost * 64 + index);
+                (keys.fold(i32::MAX, i32::min) & 63) as usize
+            }
+        };
+        children.swap(0, first);
         let listed = (&children[..], remembered.is_none());
         if let offer @ Some(_) = self.early_offer(bits, listed, entry, effort, (alpha, beta)) {
+            children[1..].sort_unstable_by_key(|child| child.cost);
             let nothing = Best::new(-INFINITY, NO_SQUARE);
             return ybwc::younger_brothers(self, children, (alpha, beta), nothing, offer);
         }
@@ -223,14 +232,15 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         }
         let younger = &mut children[1..];
         if remembered.is_some() {
-            self.order(bits, younger, effort, (alpha.max(eldest.value), beta))?;
+            self.price(bits, younger, effort, (alpha.max(eldest.value), beta))?;
         }
+        younger.sort_unstable_by_key(|child| child.cost);
         let offer = self.offer(bits, younger, effort, alpha.max(eldest.value));
         ybwc::younger_brothers(self, younger, (alpha, beta), eldest, offer)
     }
 }
 
-impl<K: Kernel, T: Techniques> Searcher for Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Searcher for Solver<'_, K, T> {
     type Child = Child;
     type Move = u8;
 

@@ -4,11 +4,11 @@
 //! iteration is deeper than the last, so the only entries that it believes are its own.
 
 use super::entry::{Effort, INFINITY};
-use super::state::Solver;
+use super::state::{Machine, Solver};
 use super::techniques::Technique::{Aspiration, Selective};
 use super::techniques::Techniques;
 use crate::Progress;
-use crate::othello::bitboard::{Bits, Kernel, square_at};
+use crate::othello::bitboard::{Bits, square_at};
 use crate::othello::eval::FINISHED;
 use crate::othello::eval::pattern::{DISC, SEARCH_DISC};
 use crate::othello::{Line, Move};
@@ -16,13 +16,16 @@ use crate::othello::{Line, Move};
 /// What a disc of a finished game is worth beside the weights, in the values of `search`.
 pub(super) const FINISHED_DISC: i32 = FINISHED * DISC / SEARCH_DISC;
 
+/// From this depth, a selective search just as deep saves the exact one more than it costs.
+const MIN_REHEARSED_DEPTH: u32 = 8;
+
 /// A value as the other engines give it. Scaling keeps the order of values and their negation, so it
 /// can wait until the search is over.
 pub(super) fn in_search_units(value: i32) -> i32 {
     value * SEARCH_DISC / DISC
 }
 
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// The value and the line of the deepest exact iteration that finishes, up to a `depth` below
     /// the number of empty squares. The game must not be over.
     pub(super) fn search(
@@ -68,12 +71,12 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         if is_timed {
             return (1..=depth).map(Effort::certain).collect();
         }
-        let effort = if self.uses(Selective) {
-            Effort::guessing
-        } else {
-            Effort::certain
+        let (effort, deepest): (fn(u32) -> Effort, u32) = match self.uses(Selective) {
+            true if depth >= MIN_REHEARSED_DEPTH => (Effort::guessing, depth),
+            true => (Effort::guessing, depth - 1),
+            false => (Effort::certain, depth - 1),
         };
-        let warm_ups = (2 - depth % 2..depth).step_by(2).map(effort);
+        let warm_ups = (2 - depth % 2..=deepest).step_by(2).map(effort);
         warm_ups.chain([Effort::certain(depth)]).collect()
     }
 }

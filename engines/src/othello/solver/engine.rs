@@ -3,18 +3,22 @@
 use super::deep::MAX_EMPTIES;
 use super::depth_limited::{FINISHED_DISC, in_search_units};
 use super::entry::Entry;
-use super::sharing::SPLIT_DEPTH;
-use super::state::{Shared, Solver};
+use super::sharing::{EVALUATED_DEPTH_BONUS, SPLIT_DEPTH};
+use super::state::{Machine, Shared, Solver};
 use super::techniques::{All, Chosen, SWITCHES, Technique, Techniques};
-use crate::cpu::{Backend, PORTABLE, dispatch};
-use crate::othello::bitboard::{Bits, Kernel, accept_bitboard};
+#[cfg(target_arch = "x86_64")]
+use crate::cpu::Avx512;
+use crate::cpu::{Backend, PORTABLE};
+use crate::othello::bitboard::{Bits, accept_bitboard};
 use crate::othello::eval::FINISHED;
 use crate::othello::eval::pattern::{DISC, WEIGHTS};
 use crate::othello::search::accept_empties;
 use crate::othello::table::{TABLE, Table};
 use crate::othello::{Eval, Goal, Line, Position, Search, SearchInstance, Solve, SolveInstance};
 use crate::parallel::{Stop, Work, ybwc};
-use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
+use crate::{Cancelled, Context, Description, Engine, Outcome, Parameter, Parameters, Refusal};
+
+const AVX512: Parameter = Parameter::new("avx512", "on", "use AVX-512 where the CPU has it");
 
 /// A smaller solve, or a shallower search, is over before other threads could wake.
 const MIN_PARALLEL_EMPTIES: u32 = 15;
@@ -29,6 +33,8 @@ pub(crate) struct SolverEngine;
 /// All that the solver prepares, but for the instance.
 pub(crate) struct Prepared {
     backend: Backend,
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    may_use_avx512: bool,
     techniques: Chosen,
     split_depth: u32,
     table: Table<[u64; 2], Entry>,
@@ -37,7 +43,9 @@ pub(crate) struct Prepared {
 fn description() -> Description {
     let idea = "learned move ordering, selective passes, and special code near the leaves";
     let description = Description::new("solver", idea).builds_on("ybwc");
-    let parameters = [TABLE, PORTABLE, SPLIT_DEPTH].into_iter().chain(SWITCHES);
+    let parameters = [TABLE, PORTABLE, AVX512, SPLIT_DEPTH]
+        .into_iter()
+        .chain(SWITCHES);
     parameters.fold(
         description.parallel().nondeterministic(),
         Description::parameter,
@@ -157,6 +165,7 @@ impl Prepared {
     fn new(backend: Backend, slots: u64, parameters: &Parameters) -> Result<Self, Refusal> {
         Ok(Self {
             backend,
+            may_use_avx512: parameters.switch(AVX512.name)?,
             techniques: Chosen::read(parameters)?,
             split_depth: parameters.number(SPLIT_DEPTH.name, 12..=64)?,
             table: Table::new(slots, parameters)?,
@@ -202,14 +211,29 @@ impl Prepared {
     }
 
     fn run(&self, position: &Position, job: Job, stop: &Stop) -> Found {
-        let is_default = self.techniques.are_all() && position.size() == 8;
-        dispatch!(self.backend, |kernel| match is_default {
-            true => self.run_with(kernel, All, position, job, stop),
-            false => self.run_with(kernel, self.techniques, position, job, stop),
-        })
+        match self.backend {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2(avx2) => match Avx512::detect().filter(|_| self.may_use_avx512) {
+                Some(avx512) => self.run_on(avx512, position, job, stop),
+                None => self.run_on(avx2, position, job, stop),
+            },
+            // Here the portable path is seldom the default, and a second copy takes long to compile.
+            #[cfg(target_arch = "x86_64")]
+            Backend::Portable(isa) => self.run_with(isa, self.techniques, position, job, stop),
+            #[cfg(not(target_arch = "x86_64"))]
+            Backend::Portable(isa) => self.run_on(isa, position, job, stop),
+        }
     }
 
-    fn run_with<K: Kernel, T: Techniques>(
+    /// Takes the copy of the solver that reads no switches, if it can.
+    fn run_on(&self, kernel: impl Machine, position: &Position, job: Job, stop: &Stop) -> Found {
+        match self.techniques.are_all() && position.size() == 8 {
+            true => self.run_with(kernel, All, position, job, stop),
+            false => self.run_with(kernel, self.techniques, position, job, stop),
+        }
+    }
+
+    fn run_with<K: Machine, T: Techniques>(
         &self,
         kernel: K,
         techniques: T,
@@ -218,15 +242,19 @@ impl Prepared {
         stop: &Stop,
     ) -> Found {
         let (bits, empties) = (Bits::of(position), position.empties());
-        let (is_large, finished_disc, solved_empties) = match job {
+        let (is_large, finished_disc, work_size) = match job {
             Job::Solve(_) => (empties >= MIN_PARALLEL_EMPTIES, DISC, empties),
-            Job::Search { depth, .. } => (depth >= MIN_PARALLEL_DEPTH, FINISHED_DISC, 0),
+            Job::Search { depth, .. } => (
+                depth >= MIN_PARALLEL_DEPTH,
+                FINISHED_DISC,
+                depth + EVALUATED_DEPTH_BONUS,
+            ),
         };
         let shared = Shared {
             table: &self.table,
             weights: WEIGHTS,
             size: position.size(),
-            solved_empties,
+            work_size,
             finished_disc,
             split_depth: self.split_depth,
         };

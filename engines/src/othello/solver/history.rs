@@ -17,6 +17,10 @@ pub(super) struct History {
     rates: [[u16; 64]; PLIES],
     /// For each depth, the square of the latest cut-off.
     killers: [u32; PLIES],
+    /// At depth 1, the killer before the latest.
+    second_killer: u32,
+    /// At depth 1, the squares that cut off when they were last tried at a node that did.
+    successes: u64,
 }
 
 impl History {
@@ -24,6 +28,8 @@ impl History {
         Self {
             rates: [[ALWAYS / 2; 64]; PLIES],
             killers: [0; PLIES],
+            second_killer: 0,
+            successes: 0,
         }
     }
 
@@ -44,9 +50,31 @@ impl History {
         keys.fold(0, u32::max) % 64
     }
 
+    /// Sets of squares to try at depth 1, the likeliest last. Unlike the rates, they suit vectors.
+    #[inline(always)]
+    pub(super) fn wishes(&self) -> [u64; 3] {
+        [
+            self.successes,
+            1 << (self.second_killer % 64),
+            1 << (self.killers[1] % 64),
+        ]
+    }
+
+    /// Notes that `squares` were wished for in vain.
+    #[inline(always)]
+    pub(super) fn note_failure(&mut self, squares: u64) {
+        self.successes &= !squares;
+    }
+
     /// Notes that `square` gave a cut-off after the `failed` squares had not.
     #[inline(always)]
     pub(super) fn note_cutoff(&mut self, depth: u32, square: u32, failed: u64) {
+        if depth == 1 {
+            self.successes = self.successes & !failed | 1 << (square % 64);
+            if square != self.killers[1] {
+                self.second_killer = self.killers[1];
+            }
+        }
         self.killers[depth as usize % PLIES] = square;
         let rates = &mut self.rates[depth as usize % PLIES];
         let rate = &mut rates[square as usize % 64];

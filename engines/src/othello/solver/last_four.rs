@@ -6,10 +6,11 @@
 
 use std::hint::select_unpredictable;
 
-use super::state::Solver;
+use super::state::{Machine, Solver};
+use super::techniques::Technique::LastFour;
 use super::techniques::Techniques;
 use crate::cpu::here;
-use crate::othello::bitboard::{Bits, Kernel, Ones};
+use crate::othello::bitboard::{Bits, Ones};
 
 /// Below every score.
 pub(super) const NO_MOVE: i32 = -127;
@@ -31,12 +32,19 @@ impl Squares {
     }
 }
 
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
-    /// A bound on the score with four squares empty, on the right side of `alpha`. Those in `first`
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
+    /// Whether the children of `bits` are for [`last_four`](Self::last_four).
+    #[inline(always)]
+    pub(super) fn precedes_last_four(&self, bits: Bits) -> bool {
+        self.empties(bits) == 5 && self.uses(LastFour)
+    }
+
+    /// A bound on the score with four squares empty, on the right side of `alpha`. Lone squares
     /// are tried first.
     #[inline(always)]
-    pub(super) fn last_four(&mut self, bits: Bits, alpha: i32, first: u64) -> i32 {
+    pub(super) fn last_four(&mut self, bits: Bits, alpha: i32) -> i32 {
         let mut empty = self.empty(bits);
+        let first = self.lone_squares(empty);
         let mut squares = 0;
         for index in 0..4 {
             let square =

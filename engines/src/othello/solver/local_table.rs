@@ -1,39 +1,64 @@
 //! One thread's table for positions near the leaves, small enough to stay in its own cache.
 
-use super::entry::NO_SQUARE;
-
+use super::entry::{INFINITY, Window};
 use crate::othello::bitboard::Bits;
-use crate::othello::table::{Words, pages};
+use crate::othello::table::Words;
 
 /// About 200 kB. A larger table saves nodes, but loses as much to cache misses.
 const MAX_SLOT_BITS: u32 = 13;
 
-/// Exact bounds on a position's score, in discs, and the move that last gave a cut-off.
+/// The depth of a slot whose bounds are on the final score, in discs.
+pub(super) const TO_THE_END: u32 = 0;
+
+/// Exact bounds on a position's value at one depth.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Slot {
     bits: Bits,
-    pub(super) lower: i8,
-    pub(super) upper: i8,
-    pub(super) square: u8,
+    depth: u32,
+    lower: i16,
+    upper: i16,
 }
 
 impl Slot {
-    /// A bound that already tells whether the score beats `alpha`.
     #[inline(always)]
-    pub(super) fn decides(self, alpha: i32) -> Option<i32> {
-        let (lower, upper) = (i32::from(self.lower), i32::from(self.upper));
-        (lower > alpha)
+    fn unknown(bits: Bits, depth: u32) -> Self {
+        Self {
+            bits,
+            depth,
+            lower: -INFINITY as i16,
+            upper: INFINITY as i16,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn upper(self) -> i32 {
+        self.upper.into()
+    }
+
+    /// A bound that already lies outside the window.
+    #[inline(always)]
+    pub(super) fn decides(self, (alpha, beta): Window) -> Option<i32> {
+        let (lower, upper) = (i32::from(self.lower), self.upper());
+        (lower >= beta)
             .then_some(lower)
             .or((upper <= alpha).then_some(upper))
     }
 
+    /// With what a search under the window has shown by returning `value`.
     #[inline(always)]
-    pub(super) fn unknown(bits: Bits) -> Self {
+    pub(super) fn with(self, value: i32, (alpha, beta): Window) -> Self {
         Self {
-            bits,
-            lower: i8::MIN,
-            upper: i8::MAX,
-            square: NO_SQUARE,
+            lower: if value > alpha {
+                value as i16
+            } else {
+                self.lower
+            },
+            upper: if value < beta {
+                value as i16
+            } else {
+                self.upper
+            },
+            ..self
         }
     }
 }
@@ -42,24 +67,19 @@ impl Slot {
 pub(super) struct LocalTable(Box<[Slot]>);
 
 impl LocalTable {
-    /// A table that suits a root with `empties` empty squares.
+    /// A table for about as much work as solving `empties` empty squares.
     pub(super) fn new(empties: u32) -> Self {
         let slots = 1 << empties.saturating_sub(4).min(MAX_SLOT_BITS);
-        Self(vec![Slot::unknown(Bits::default()); slots].into())
+        Self(vec![Slot::unknown(Bits::default(), TO_THE_END); slots].into())
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, bits: Bits) {
-        pages::prefetch(&self.0[self.index(bits)]);
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&self, bits: Bits) -> Slot {
+    pub(super) fn get(&self, bits: Bits, depth: u32) -> Slot {
         let slot = self.0[self.index(bits)];
-        if slot.bits == bits {
+        if slot.bits == bits && slot.depth == depth {
             slot
         } else {
-            Slot::unknown(bits)
+            Slot::unknown(bits, depth)
         }
     }
 
@@ -68,8 +88,9 @@ impl LocalTable {
         self.0[self.index(slot.bits)] = slot;
     }
 
+    /// The length is a power of two.
     #[inline(always)]
     fn index(&self, bits: Bits) -> usize {
-        (((bits.key().mix() >> 32) * self.0.len() as u64) >> 32) as usize
+        (bits.key().mix() >> (u64::BITS - MAX_SLOT_BITS)) as usize & (self.0.len() - 1)
     }
 }

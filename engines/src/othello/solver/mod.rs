@@ -6,8 +6,9 @@
 //! |---|---|---|
 //! | [`passes`], [`depth_limited`] | The root | Cheap passes before the exact one; aspiration windows |
 //! | [`deep`] | Far from the leaves | The shared table, [`probcut`], [`ordering`] by the evaluation; [`sharing`] among threads |
-//! | [`shallow_eval_search`] | The last plies before the evaluation | Features kept up move by move; ordering by [`history`] |
-//! | [`shallow`] | About a dozen empty squares | A table for each thread; ordering by mobility, then by parity alone |
+//! | [`shallow_eval_search`] | Three plies before the evaluation | A table for each thread; ordering by replies and [`history`] |
+//! | [`frontier`] | The last two of those | One likely move, and the rest a vector at a time |
+//! | [`shallow`] | About a dozen empty squares | The thread's table; [`shallow_ordering`] of all children at once |
 //! | [`last_four`] | Four | No move generation, and few branches |
 //!
 //! Guesses only order moves and place windows. The exact pass believes no bound but its own.
@@ -16,14 +17,18 @@ mod deep;
 mod depth_limited;
 mod engine;
 mod entry;
+mod estimate;
+mod frontier;
 mod history;
 mod last_four;
+mod listing;
 mod local_table;
 mod ordering;
 mod passes;
 mod probcut;
 mod shallow;
 mod shallow_eval_search;
+mod shallow_ordering;
 mod sharing;
 mod state;
 mod techniques;

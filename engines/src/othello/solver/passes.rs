@@ -1,10 +1,10 @@
 //! The root: cheap passes that guess the score and order the moves, then the one that proves it.
 
 use super::entry::{CERTAIN, Effort, INFINITY, NO_SQUARE};
-use super::state::Solver;
+use super::state::{Machine, Solver};
 use super::techniques::Technique::{Aspiration, Evaluation, Selective};
 use super::techniques::Techniques;
-use crate::othello::bitboard::{Bits, Kernel, square_at};
+use crate::othello::bitboard::{Bits, square_at};
 use crate::othello::eval::pattern::DISC;
 use crate::othello::{Goal, Move};
 use crate::parallel::ybwc::Best;
@@ -13,13 +13,16 @@ use crate::{Cancelled, Progress};
 /// Final scores are even, so they lie this far apart.
 const STEP: i32 = 2 * DISC;
 
+/// How far to each side of the guess an aspiration window first reaches.
+const FIRST_REACH: i32 = DISC / 2;
+
 /// Iterative deepening stops this far from the end of the game.
 const DEEPENING_GAP: u32 = 11;
 
 /// The fewest empty squares at which a selective pass of each selectivity pays.
 const SELECTIVE_FROM: [u32; CERTAIN as usize] = [17, 26, 30];
 
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// The score, or its sign, and a line that reaches it.
     pub(super) fn solve(
         &mut self,
@@ -119,7 +122,7 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         effort: Effort,
         guess: i32,
     ) -> Result<Best<u8>, Cancelled> {
-        let (mut middle, mut reach) = (guess, STEP);
+        let (mut middle, mut reach) = (guess, FIRST_REACH);
         // The value lies strictly between these.
         let (mut floor, mut ceiling) = (-INFINITY, INFINITY);
         loop {

@@ -1,11 +1,11 @@
 //! ProbCut: where a shallow search is far outside the window, guess that a deep one would be too.
 
 use super::entry::{CERTAIN, Effort};
-use super::state::Solver;
+use super::state::{Machine, Solver};
 use super::techniques::Techniques;
 use crate::Cancelled;
-use crate::othello::bitboard::{Bits, Kernel};
-use crate::othello::eval::pattern::{DISC, Features};
+use crate::othello::bitboard::Bits;
+use crate::othello::eval::pattern::DISC;
 
 /// For each selectivity, how far outside the window the shallow search must be, in tenths of its error.
 /// Bolder passes are cheaper, but too often hand the exact pass a wrong score or first move.
@@ -14,13 +14,12 @@ const MARGINS: [i32; CERTAIN as usize] = [20, 29, 37];
 /// A shallow search is tried only if the evaluation comes at least this near to agreeing.
 const SLACK: i32 = 4 * DISC;
 
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// The likely result of a null-window search just above `alpha`, if one is likely enough.
     #[inline(always)]
     pub(super) fn probcut(
         &mut self,
         bits: Bits,
-        moves: u64,
         effort: Effort,
         alpha: i32,
     ) -> Result<Option<i32>, Cancelled> {
@@ -38,8 +37,8 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         let error = 2 * DISC + (effort.depth - probe.depth) as i32 * DISC / 6;
         let margin = error * tenths / 10;
 
-        let features = Features::of(self.kernel, bits);
-        let estimate = self.estimate(bits, &features, moves);
+        let features = self.kernel.features(bits);
+        let estimate = self.estimate(bits, &features).0;
         let bar = low + grid / 2 + margin;
         if bar <= estimate + SLACK
             && bar < 64 * DISC

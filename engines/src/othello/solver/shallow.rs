@@ -1,202 +1,161 @@
-//! Exact null-window search near the leaves, where ordering has to be cheap.
+//! Exact null-window search near the end of the game, where ordering has to be cheap.
 //!
 //! Scores are in discs. Each function tells whether the score beats `alpha`, and returns a bound on
-//! it. The opponent's side of that question is `!alpha`, which is `-alpha - 1`. `odd` is the
-//! quadrants with an odd number of empty squares.
+//! it. The opponent's side of that question is `!alpha`, which is `-alpha - 1`.
 
-use std::hint::select_unpredictable;
+use std::ops::ControlFlow::{Break, Continue};
 
 use super::last_four::NO_MOVE;
-use super::local_table::Slot;
-use super::state::{LISTED, Solver};
-use super::techniques::Technique::{HashCutoffs, LastFour, LocalTable, Parity};
+use super::local_table::TO_THE_END;
+use super::shallow_ordering::{Listed, Node};
+use super::state::{Machine, Solver};
+use super::techniques::Technique::{HashCutoffs, LocalTable};
 use super::techniques::Techniques;
 use crate::cpu::here;
-use crate::othello::bitboard::{Bits, Kernel, Ones};
+use crate::othello::bitboard::Bits;
+use crate::othello::bitboard::lanes::Lanes;
 
 /// The most empty squares that this layer handles.
 pub(super) const MAX_SHALLOW_EMPTIES: u32 = 11;
 
-/// With fewer empty squares, sorting and a table cost more than they save.
-const MIN_SORTED_EMPTIES: u32 = 7;
+/// With fewer empty squares, a table costs more than it saves.
+const MIN_TABLED_EMPTIES: u32 = 7;
 
-/// A key for each listed move: its cost above its index, so that the lowest names the next move.
-struct Keys {
-    all: [u16; LISTED],
-    lowest: u16,
-}
+/// With fewer, so does looking up every child before searching any.
+const MIN_HASH_CUTOFF_EMPTIES: u32 = 8;
 
-impl Keys {
-    const NONE: u16 = u16::MAX;
-
-    #[inline(always)]
-    fn take_lowest(&mut self) -> Option<usize> {
-        let index = (self.lowest != Self::NONE).then_some(usize::from(self.lowest) % LISTED)?;
-        self.all[index] = Self::NONE;
-        self.lowest = self
-            .all
-            .iter()
-            .fold(Self::NONE, |lowest, &key| lowest.min(key));
-        Some(index)
-    }
-}
-
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// Enters a position with at most [`MAX_SHALLOW_EMPTIES`].
     #[inline(always)]
     pub(super) fn shallow(&mut self, bits: Bits, alpha: i32) -> i32 {
-        let odd = if self.uses(Parity) {
-            self.odd_quadrants(bits)
-        } else {
-            0
+        let empties = self.empties(bits);
+        if let Some(bound) = self.stability_cutoff(bits, alpha, empties) {
+            self.nodes += 1;
+            return bound;
+        }
+        let node = Node {
+            bits,
+            moves: self.moves(bits),
+            stable: 0,
         };
-        self.step(bits, self.moves(bits), alpha, self.empties(bits), odd)
+        self.step(node, alpha, empties)
     }
 
     #[inline(always)]
-    fn step(&mut self, bits: Bits, moves: u64, alpha: i32, empties: u32, odd: u64) -> i32 {
+    fn step(&mut self, node: Node, alpha: i32, empties: u32) -> i32 {
         self.nodes += 1;
-        if let Some(bound) = self.stability_cutoff(bits, alpha, empties) {
-            bound
-        } else if moves == 0 {
-            self.pass(bits, alpha, odd)
-        } else if empties >= MIN_SORTED_EMPTIES {
-            self.by_mobility(bits, moves, alpha, odd)
+        if node.moves == 0 {
+            self.pass(node.bits, node.stable, alpha)
+        } else if empties >= MIN_TABLED_EMPTIES && self.uses(LocalTable) {
+            self.with_table(node, alpha)
         } else {
-            self.by_parity(bits, moves, alpha, odd)
+            self.without_table(node, alpha)
         }
     }
 
+    /// A pass is rare, so it is kept out of line.
     #[inline(never)]
-    fn pass(&mut self, bits: Bits, alpha: i32, odd: u64) -> i32 {
+    fn pass(&mut self, bits: Bits, stable: u64, alpha: i32) -> i32 {
         self.kernel.enter_at(
             here!(),
             #[inline(always)]
             move || match self.moves(bits.passed()) {
                 0 => bits.final_score(self.empties(bits)),
-                moves => -self.step(bits.passed(), moves, !alpha, self.empties(bits), odd),
-            },
-        )
-    }
-
-    /// Tries moves in odd quadrants first: whoever plays there may well get their last square too.
-    #[inline]
-    fn by_parity(&mut self, bits: Bits, mut moves: u64, alpha: i32, odd: u64) -> i32 {
-        self.kernel.enter_at(
-            here!(),
-            #[inline(always)]
-            move || {
-                let prefer = |moves: u64, better: u64| {
-                    select_unpredictable(moves & better != 0, moves & better, moves)
-                };
-                let empties = self.empties(bits);
-                let mut best = NO_MOVE;
-                while moves != 0 && best <= alpha {
-                    let square = prefer(prefer(moves, odd), self.corners()).trailing_zeros();
-                    moves ^= 1 << (square % 64);
-                    let (next, odd) = (self.after(bits, square), self.odd_after(odd, square));
-                    let value = if empties == 5 && self.uses(LastFour) {
-                        self.last_four(next, !alpha, odd)
-                    } else {
-                        self.step(next, self.moves(next), !alpha, empties - 1, odd)
+                moves => {
+                    let node = Node {
+                        bits: bits.passed(),
+                        moves,
+                        stable,
                     };
-                    best = best.max(-value);
+                    -self.step(node, !alpha, self.empties(bits))
                 }
-                best
             },
         )
     }
 
-    /// Asks the thread's own table, then tries first the moves that leave the fewest replies.
     #[inline]
-    fn by_mobility(&mut self, bits: Bits, moves: u64, alpha: i32, odd: u64) -> i32 {
+    fn with_table(&mut self, node: Node, alpha: i32) -> i32 {
         self.kernel.enter_at(
             here!(),
             #[inline(always)]
             move || {
-                let mut known = if self.uses(LocalTable) {
-                    self.local.get(bits)
-                } else {
-                    Slot::unknown(bits)
+                let known = self.local.get(node.bits, TO_THE_END);
+                if let Some(bound) = known.decides((alpha, alpha + 1)) {
+                    return bound;
+                }
+                let listed = match self.list(self.kernel, node, alpha) {
+                    Continue(listed) => listed,
+                    Break(bound) => return bound,
                 };
-                if let Some(bound) = known.decides(alpha) {
+                if let Some(bound) = self.local_cutoff(node, alpha) {
                     return bound;
                 }
-                let empties = self.empties(bits);
-                let mut keys = self.list(bits, moves, odd, known.square.into());
-                if let Some(bound) = self.local_cutoff(moves, alpha, empties) {
-                    return bound;
-                }
-                let mut best = NO_MOVE;
-                while let Some(index) = keys.take_lowest() {
-                    let (next, replies, square) = self.listed[empties as usize % LISTED][index];
-                    best = best.max(-self.step(
-                        next,
-                        replies,
-                        !alpha,
-                        empties - 1,
-                        self.odd_after(odd, square),
-                    ));
-                    if best > alpha {
-                        (known.lower, known.square) = (best as i8, square as u8);
-                        break;
-                    }
-                }
-                if best <= alpha {
-                    known.upper = best as i8;
-                }
-                if self.uses(LocalTable) {
-                    self.local.put(known);
-                }
+                let best = self.try_listed::<false>(node, listed, alpha);
+                self.local.put(known.with(best, (alpha, alpha + 1)));
                 best
             },
         )
     }
 
-    /// A value above `alpha` that the thread's table already knows for one of the listed `moves`.
+    /// So near the end there are seldom more than four moves, and a narrow vector is the faster.
+    #[inline]
+    fn without_table(&mut self, node: Node, alpha: i32) -> i32 {
+        self.kernel.enter_at(
+            here!(),
+            #[inline(always)]
+            move || match self.list(self.kernel.narrow(), node, alpha) {
+                Continue(listed) if self.precedes_last_four(node.bits) => {
+                    self.try_listed::<true>(node, listed, alpha)
+                }
+                Continue(listed) => self.try_listed::<false>(node, listed, alpha),
+                Break(bound) => bound,
+            },
+        )
+    }
+
+    /// Tries the children, the cheapest first. With `LAST_FOUR` they have four empty squares.
     #[inline(always)]
-    fn local_cutoff(&self, moves: u64, alpha: i32, empties: u32) -> Option<i32> {
-        if !self.uses(LocalTable) || !self.uses(HashCutoffs) || empties <= MIN_SORTED_EMPTIES {
+    fn try_listed<const LAST_FOUR: bool>(
+        &mut self,
+        node: Node,
+        mut listed: Listed<impl Lanes>,
+        alpha: i32,
+    ) -> i32 {
+        let (empties, mut best) = (self.empties(node.bits), NO_MOVE);
+        for _ in 0..node.moves.count_ones() {
+            let (listing, index) = (self.listing(empties), listed.next_index());
+            let child = Node {
+                bits: listing.bits(index),
+                moves: listing.moves(index),
+                stable: listing.stable[index],
+            };
+            best = best.max(-match LAST_FOUR {
+                true => self.last_four(child.bits, !alpha),
+                false => self.step(child, !alpha, empties - 1),
+            });
+            if best > alpha {
+                break;
+            }
+        }
+        best
+    }
+
+    /// A value above `alpha` that the thread's table already knows for one of the listed children.
+    #[inline(always)]
+    fn local_cutoff(&self, node: Node, alpha: i32) -> Option<i32> {
+        let empties = self.empties(node.bits);
+        if !self.uses(HashCutoffs) || empties < MIN_HASH_CUTOFF_EMPTIES {
             return None;
         }
-        for &(next, ..) in &self.listed[empties as usize % LISTED][..moves.count_ones() as usize] {
-            let least = -i32::from(self.local.get(next).upper);
+        for index in 0..node.moves.count_ones() as usize {
+            let least = -self
+                .local
+                .get(self.listing(empties).bits(index), TO_THE_END)
+                .upper();
             if least > alpha {
                 return Some(least);
             }
         }
         None
-    }
-
-    /// Lists the children of `bits`, with the `remembered` square the cheapest.
-    #[inline(always)]
-    fn list(&mut self, bits: Bits, moves: u64, odd: u64, remembered: u32) -> Keys {
-        let empties = self.empties(bits);
-        let mut keys = Keys {
-            all: [Keys::NONE; LISTED],
-            lowest: Keys::NONE,
-        };
-        for (index, square) in Ones(moves).enumerate() {
-            let next = self.after(bits, square);
-            if self.uses(LocalTable) && empties > MIN_SORTED_EMPTIES {
-                self.local.prefetch(next);
-            }
-            let replies = self.moves(next);
-            let cost = 64 + self.quick_cost(square, next, replies, odd) as isize;
-            let key = select_unpredictable(square == remembered, 0, cost as usize) * LISTED + index;
-            keys.all[index % LISTED] = key as u16;
-            keys.lowest = keys.lowest.min(key as u16);
-            self.listed[empties as usize % LISTED][index % LISTED] = (next, replies, square);
-        }
-        keys
-    }
-
-    #[inline(always)]
-    fn odd_after(&self, odd: u64, square: u32) -> u64 {
-        if self.uses(Parity) {
-            odd ^ self.quadrant(square)
-        } else {
-            0
-        }
     }
 }

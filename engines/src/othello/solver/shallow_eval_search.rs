@@ -1,32 +1,32 @@
-//! The last plies of a search that ends in the evaluation, with its features kept up move by move.
+//! The last plies of a search that ends in the evaluation.
 
 use arrayvec::ArrayVec;
 
 use super::deep::MAX_EMPTIES;
 use super::entry::{Effort, INFINITY, Window};
-use super::state::Solver;
+use super::state::{Machine, Solver};
+use super::techniques::Technique::LocalTable;
 use super::techniques::Techniques;
 use crate::Cancelled;
 use crate::cpu::here;
-use crate::othello::bitboard::{Bits, Kernel, Ones};
-use crate::othello::eval::pattern::{self, Counts, Features};
+use crate::othello::bitboard::{Bits, Ones};
 
-/// Up to this depth a table, and ordering by the evaluation, cost more than they save.
+/// Up to this depth the shared table, and ordering by the evaluation, cost more than they save.
 pub(super) const MAX_SHALLOW_EVAL_DEPTH: u32 = 3;
 
 /// Once this many moves have failed, the rest will most likely fail too, in any order.
-const SORTED_MOVES: u32 = 5;
+const SORTED_MOVES: u32 = 3;
 
 /// What the logarithm of a move's replies weighs against its rate of cut-offs.
 const REPLIES_WEIGHT: i32 = 30;
 
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// The value of a search that stops short of the end of the game.
     #[inline(always)]
     pub(super) fn look_ahead(
         &mut self,
         bits: Bits,
-        features: &Features,
+        features: &K::Features,
         effort: Effort,
         (alpha, beta): Window,
     ) -> Result<i32, Cancelled> {
@@ -36,55 +36,28 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         self.value(bits, effort, (alpha, beta))
     }
 
-    /// The evaluation of `bits`, in which the player has `moves`.
-    #[inline]
-    pub(super) fn estimate(&self, bits: Bits, features: &Features, moves: u64) -> i32 {
-        self.kernel.enter_at(
-            here!(),
-            #[inline(always)]
-            move || self.estimate_inline(bits, features, moves),
-        )
-    }
-
-    #[inline(always)]
-    fn estimate_inline(&self, bits: Bits, features: &Features, moves: u64) -> i32 {
-        let counts = Counts {
-            empties: self.empties(bits),
-            moves: moves.count_ones(),
-            opponent_moves: self.moves(bits.passed()).count_ones(),
-        };
-        if counts.moves + counts.opponent_moves == 0 {
-            return self.finished_value(bits);
-        }
-        if self.squares() != u64::MAX {
-            return pattern::estimate_six_by_six(self.kernel, self.weights, bits, counts);
-        }
-        pattern::estimate(self.weights, features, counts)
-    }
-
     /// The fail-soft value of any position, at a `depth` of at most [`MAX_SHALLOW_EVAL_DEPTH`].
     #[inline(always)]
     pub(super) fn shallow_eval_search(
         &mut self,
         bits: Bits,
-        features: &Features,
+        features: &K::Features,
         depth: u32,
         window: Window,
     ) -> i32 {
-        let moves = self.moves(bits);
         if depth == 0 {
             self.nodes += 1;
-            return self.estimate(bits, features, moves);
+            return self.estimate(bits, features).0;
         }
-        self.enter_ply(bits, features, moves, depth, window)
+        self.enter_ply(bits, features, self.moves(bits), depth, window)
     }
 
     /// Enters a position above the leaves, whose `moves` are known.
     #[inline(always)]
-    fn enter_ply(
+    pub(super) fn enter_ply(
         &mut self,
         bits: Bits,
-        features: &Features,
+        features: &K::Features,
         moves: u64,
         depth: u32,
         window: Window,
@@ -93,18 +66,18 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
         if moves == 0 {
             self.pass_ply(bits, features, depth, window)
         } else if depth == 1 {
-            self.last_ply(bits, features, moves, window)
+            self.frontier(bits, features, moves, window.1)
         } else {
-            self.sorted_ply(bits, features, moves, depth, window)
+            self.tabled_ply(bits, features, moves, depth, window)
         }
     }
 
     /// A pass costs no depth. It is rare, so it is kept out of line.
     #[inline(never)]
-    fn pass_ply(
+    pub(super) fn pass_ply(
         &mut self,
         bits: Bits,
-        features: &Features,
+        features: &K::Features,
         depth: u32,
         (alpha, beta): Window,
     ) -> i32 {
@@ -114,34 +87,37 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
             move || match self.moves(bits.passed()) {
                 0 => self.finished_value(bits),
                 moves => {
-                    let features = features.passed(self.kernel);
+                    let features = self.kernel.features_passed(features);
                     -self.enter_ply(bits.passed(), &features, moves, depth, (-beta, -alpha))
                 }
             },
         )
     }
 
-    /// Evaluates the children. Only the first is chosen: choosing more costs what it saves.
+    /// Asks the thread's own table before it searches.
     #[inline]
-    fn last_ply(&mut self, bits: Bits, features: &Features, moves: u64, (_, beta): Window) -> i32 {
+    fn tabled_ply(
+        &mut self,
+        bits: Bits,
+        features: &K::Features,
+        moves: u64,
+        depth: u32,
+        window: Window,
+    ) -> i32 {
         self.kernel.enter_at(
             here!(),
             #[inline(always)]
             move || {
-                let (mut best, mut left) = (-INFINITY, moves);
-                let mut square = self.history.likeliest(1, moves);
-                while left != 0 {
-                    self.nodes += 1;
-                    let flips = self.kernel.flips(bits, square);
-                    let next = bits.after(square, flips);
-                    let features = features.after(self.kernel, square, flips);
-                    best = best.max(-self.estimate_inline(next, &features, self.moves(next)));
-                    if best >= beta {
-                        self.history.note_cutoff(1, square, moves ^ left);
-                        break;
-                    }
-                    left ^= 1 << (square % 64);
-                    square = left.trailing_zeros();
+                let known = self.uses(LocalTable).then(|| self.local.get(bits, depth));
+                if let Some(bound) = known.and_then(|known| known.decides(window)) {
+                    return bound;
+                }
+                let best = match depth {
+                    2 => self.pre_frontier(bits, features, moves, window),
+                    _ => self.sorted_ply(bits, features, moves, depth, window),
+                };
+                if let Some(known) = known {
+                    self.local.put(known.with(best, window));
                 }
                 best
             },
@@ -149,78 +125,64 @@ impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
     }
 
     /// Tries first the moves that leave few replies and have lately given cut-offs.
-    #[inline]
+    #[inline(always)]
     fn sorted_ply(
         &mut self,
         bits: Bits,
-        features: &Features,
+        features: &K::Features,
         moves: u64,
         depth: u32,
         (alpha, beta): Window,
     ) -> i32 {
-        self.kernel.enter_at(
-            here!(),
-            #[inline(always)]
-            move || {
-                let mut listed = Listing::new();
-                for square in Ones(moves) {
-                    let flips = self.kernel.flips(bits, square);
-                    let replies = self.moves(bits.after(square, flips));
-                    let cost = REPLIES_WEIGHT * self.log_replies(replies)
-                        - self.history.rate(depth, square) as i32;
-                    listed.push(Listed {
-                        flips,
-                        replies,
-                        square,
-                        cost,
-                    });
-                }
-                let (mut best, mut failed) = (-INFINITY, 0u64);
-                while let Some(Listed {
-                    flips,
-                    replies,
-                    square,
-                    ..
-                }) = take_next(&mut listed, failed)
-                {
-                    let (next, features) = (
-                        bits.after(square, flips),
-                        features.after(self.kernel, square, flips),
-                    );
-                    let window = (-beta, -alpha.max(best));
-                    best = best.max(-self.enter_ply(next, &features, replies, depth - 1, window));
-                    if best >= beta {
-                        self.history.note_cutoff(depth, square, failed);
-                        break;
-                    }
-                    failed |= 1 << (square % 64);
-                }
-                best
-            },
-        )
+        let (rules, mut unlisted, mut first) = (self.rules(), moves, 0);
+        while unlisted != 0 {
+            let children = rules.after(rules.splat(bits), rules.take_squares(&mut unlisted));
+            self.listing_mut(depth)
+                .put(first, children, rules.moves(children));
+            first += K::WIDTH;
+        }
+        let mut keys = Keys::new();
+        for (index, square) in Ones(moves).enumerate() {
+            let work = REPLIES_WEIGHT * self.log_replies(self.listing(depth).moves(index));
+            let cost = work - self.history.rate(depth, square) as i32;
+            keys.push((cost * 64 + square as i32) * 64 + index as i32);
+        }
+
+        let (mut best, mut failed) = (-INFINITY, 0_u64);
+        while let Some(key) = take_next(&mut keys, failed) {
+            let (square, index) = ((key >> 6 & 63) as u32, (key & 63) as usize);
+            let (next, replies) = (
+                self.listing(depth).bits(index),
+                self.listing(depth).moves(index),
+            );
+            let features =
+                self.kernel
+                    .features_after(features, square, bits.opponent ^ next.player);
+            let window = (-beta, -alpha.max(best));
+            best = best.max(-self.enter_ply(next, &features, replies, depth - 1, window));
+            if best >= beta {
+                self.history.note_cutoff(depth, square, failed);
+                break;
+            }
+            failed |= 1 << square;
+        }
+        best
     }
 }
 
-type Listing = ArrayVec<Listed, { MAX_EMPTIES as usize }>;
-
-/// A move, with what ordering has found out about it.
-#[derive(Clone, Copy)]
-struct Listed {
-    flips: u64,
-    replies: u64,
-    square: u32,
-    cost: i32,
-}
+/// For each move that is left, its cost above six bits of its square and six of its index.
+type Keys = ArrayVec<i32, { MAX_EMPTIES as usize }>;
 
 /// Removes the move to try after the `failed` ones.
 #[inline(always)]
-fn take_next(listed: &mut Listing, failed: u64) -> Option<Listed> {
+fn take_next(keys: &mut Keys, failed: u64) -> Option<i32> {
     if failed.count_ones() >= SORTED_MOVES {
-        return listed.pop();
+        return keys.pop();
     }
-    let keys = listed
+    // The position in `keys` replaces the index, which lets the compiler use vectors.
+    let by_cost = keys
         .iter()
         .zip(0..)
-        .map(|(entry, index)| entry.cost * 64 + index);
-    listed.swap_pop(keys.fold(i32::MAX, i32::min) as usize % 64)
+        .map(|(key, position)| key & !63 | position);
+    keys.swap_pop((by_cost.fold(i32::MAX, i32::min) & 63) as usize)
 }

@@ -5,10 +5,10 @@
 //! nothing waits but an eldest child that is expected to cut off.
 
 use super::entry::{Effort, Entry, Window};
-use super::state::{Child, Solver};
+use super::state::{Child, Machine, Solver};
 use super::techniques::Techniques;
 use crate::Parameter;
-use crate::othello::bitboard::{Bits, Kernel};
+use crate::othello::bitboard::Bits;
 use crate::othello::eval::pattern::DISC;
 use crate::parallel::ybwc::Offer;
 
@@ -20,7 +20,7 @@ pub(super) const SPLIT_DEPTH: Parameter = Parameter::new(
 );
 
 /// A search that ends in the evaluation takes as long as one this much deeper to the end of the game.
-const EVALUATED_DEPTH_BONUS: u32 = 8;
+pub(super) const EVALUATED_DEPTH_BONUS: u32 = 8;
 
 /// A brother that looks as if it will beat alpha would waste the work of helpers, so up to this many
 /// such are searched before the node is shared.
@@ -32,7 +32,7 @@ const MANY_IDLE: u64 = 2;
 /// A move that is expected to miss alpha by this much will probably not cut off.
 const UNLIKELY_MARGIN: i32 = 6 * DISC;
 
-impl<K: Kernel, T: Techniques> Solver<'_, K, T> {
+impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// The offer of the `younger` brothers, once the eldest has failed to cut off.
     #[inline(always)]
     pub(super) fn offer(

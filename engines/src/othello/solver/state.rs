@@ -2,15 +2,23 @@
 
 use super::entry::{Effort, Entry};
 use super::history::History;
+use super::listing::Listing;
 use super::local_table::LocalTable;
 use super::techniques::{Technique, Techniques};
-use crate::othello::bitboard::{Bits, Borders, Kernel, board_mask};
-use crate::othello::eval::pattern::Weights;
+use crate::othello::bitboard::lanes::{Lanes, Vectors};
+use crate::othello::bitboard::rules::Rules;
+use crate::othello::bitboard::{Bits, Borders, board_mask};
+use crate::othello::eval::pattern::{Patterns, Weights};
 use crate::othello::table::Table;
 use crate::parallel::ybwc::Worker;
 
-/// More than the empty squares, and so the moves, of any node near the leaves.
-pub(super) const LISTED: usize = 16;
+/// More than the depth of any node near the leaves.
+const LISTINGS: usize = 16;
+
+/// All that the solver asks of an instruction set.
+pub(super) trait Machine: Vectors + Patterns {}
+
+impl<K: Vectors + Patterns> Machine for K {}
 
 /// A move, ready to search.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +38,8 @@ pub(super) struct Shared<'a> {
     pub(super) table: &'a Table<[u64; 2], Entry>,
     pub(super) weights: &'a Weights,
     pub(super) size: usize,
-    /// The empty squares of the root if the search goes to the end of the game, and otherwise 0.
-    pub(super) solved_empties: u32,
+    /// How many empty squares a solve has that takes as long as the whole search.
+    pub(super) work_size: u32,
     /// What a disc of a finished game is worth.
     pub(super) finished_disc: i32,
     /// The least depth of a node that is offered to other threads.
@@ -49,41 +57,33 @@ pub(super) struct Solver<'a, K, T> {
     pub(super) split_depth: u32,
     pub(super) history: History,
     finished_disc: i32,
-    /// For each number of empty squares near the leaves, the children of the node that is being
-    /// searched, with their moves and squares. Kept here, they need no clearing.
-    pub(super) listed: [[(Bits, u64, u32); LISTED]; LISTED],
+    /// One for each depth near the leaves. Kept here, they need no clearing.
+    listings: [Listing; LISTINGS],
     squares: u64,
     borders: Borders,
-    /// For each square, the quarter of the board that it lies in.
-    quadrants: [u64; 64],
 }
 
-impl<'a, K: Kernel, T: Techniques> Solver<'a, K, T> {
+impl<'a, K: Machine, T: Techniques> Solver<'a, K, T> {
     pub(super) fn new(
         kernel: K,
         techniques: T,
         shared: Shared<'a>,
         worker: Worker<Child, u8>,
     ) -> Self {
-        let half = shared.size / 2;
-        let shift = |line: usize| if line < half { 0 } else { half };
         Self {
             kernel,
             techniques,
             table: shared.table,
             weights: shared.weights,
-            local: LocalTable::new(shared.solved_empties),
+            local: LocalTable::new(shared.work_size),
             worker,
             nodes: 0,
             split_depth: shared.split_depth,
             history: History::new(),
             finished_disc: shared.finished_disc,
-            listed: Default::default(),
+            listings: [Listing::EMPTY; LISTINGS],
             squares: board_mask(shared.size),
             borders: Borders::new(shared.size),
-            quadrants: std::array::from_fn(|square| {
-                board_mask(half) << (8 * shift(square / 8) + shift(square % 8))
-            }),
         }
     }
 
@@ -136,27 +136,36 @@ impl<'a, K: Kernel, T: Techniques> Solver<'a, K, T> {
     }
 
     #[inline(always)]
-    pub(super) fn corners(&self) -> u64 {
-        if T::FULL_BOARD {
-            0x8100_0000_0000_0081
-        } else {
-            self.borders.corners()
+    pub(super) fn rules(&self) -> Rules<K> {
+        Rules {
+            isa: self.kernel,
+            board: self.squares(),
         }
     }
 
     #[inline(always)]
-    pub(super) fn quadrant(&self, square: u32) -> u64 {
-        self.quadrants[square as usize % 64]
+    pub(super) fn borders(&self) -> Borders {
+        if T::FULL_BOARD {
+            Borders::new(8)
+        } else {
+            self.borders
+        }
     }
 
-    /// The quadrants with an odd number of empty squares.
     #[inline(always)]
-    pub(super) fn odd_quadrants(&self, bits: Bits) -> u64 {
-        let odd = |square: u32| {
-            let quadrant = self.quadrant(square);
-            quadrant * u64::from((quadrant & self.empty(bits)).count_ones() % 2)
-        };
-        odd(0) | odd(7) | odd(56) | odd(63)
+    pub(super) fn corners(&self) -> u64 {
+        self.borders().corners()
+    }
+
+    /// The children of the node near the leaves that is being searched at `depth`.
+    #[inline(always)]
+    pub(super) fn listing(&self, depth: u32) -> &Listing {
+        &self.listings[depth as usize % LISTINGS]
+    }
+
+    #[inline(always)]
+    pub(super) fn listing_mut(&mut self, depth: u32) -> &mut Listing {
+        &mut self.listings[depth as usize % LISTINGS]
     }
 
     /// A bound of at most `alpha` discs on the score, if the opponent's stable discs prove one.
@@ -171,10 +180,10 @@ impl<'a, K: Kernel, T: Techniques> Solver<'a, K, T> {
         {
             return None;
         }
-        let stable = self
-            .borders
-            .stable(bits.opponent, self.empty(bits))
-            .count_ones() as i32;
+        let isa = self.kernel;
+        let (discs, empty) = (isa.splat(bits.opponent), isa.splat(self.empty(bits)));
+        let stable = self.borders().stable(isa, discs, empty, isa.splat(0));
+        let stable = stable.spill()[0].count_ones() as i32;
         (stable >= needed).then_some(area - 2 * stable)
     }
 }

@@ -43,13 +43,16 @@ pub(super) const SWITCHES: [Parameter; 12] = [
     ),
     switch(
         "parity",
-        "near the leaves, play first in quadrants with an odd number of empty squares",
+        "near the end, play first where no empty square is beside the move",
     ),
     switch(
         "last-four",
         "use special code for the last four empty squares",
     ),
-    switch("stability", "cut off where stable discs already decide"),
+    switch(
+        "stability",
+        "cut off where stable discs decide, and prefer moves that bring that near",
+    ),
     switch("hash-cutoffs", "look up every child before searching any"),
     switch("split", "share the search among the threads"),
     switch(
@@ -88,6 +91,8 @@ impl Techniques for All {
 pub(super) struct Chosen([bool; SWITCHES.len()]);
 
 impl Chosen {
+    pub(super) const ALL: Self = Self([true; SWITCHES.len()]);
+
     pub(super) fn read(parameters: &Parameters) -> Result<Self, Refusal> {
         let mut on = [true; SWITCHES.len()];
         for (on, switch) in on.iter_mut().zip(SWITCHES) {

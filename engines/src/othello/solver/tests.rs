@@ -88,7 +88,7 @@ fn all_three_selective_passes_on_several_workers_leave_the_score_exact() {
             table: &Table::with_slots(1 << 12).unwrap(),
             weights: WEIGHTS,
             size: 8,
-            solved_empties: EMPTIES,
+            work_size: EMPTIES,
             finished_disc: DISC,
             split_depth: 12,
         };
@@ -116,6 +116,24 @@ fn small_boards_and_the_portable_twin_agree_too() {
             either(size, empties, seed),
             &[("solver", &context), ("solver:portable=on", &context)],
         );
+    }
+}
+
+/// Baselines hold node counts, so those must not depend on the CPU.
+#[test]
+fn every_instruction_set_visits_the_same_nodes() {
+    let context = Context::new(1).unwrap();
+    for seed in 0..20 {
+        let solve = SolveInstance::new(either(8, 15, seed), Goal::Score);
+        let search = SearchInstance::new(either(8, 20 + seed as u32, seed), 7, Eval::Pattern);
+        let nodes = ["solver", "solver:avx512=off", "solver:portable=on"].map(|engine| {
+            let solved = run(&Solve::ladder(), engine, &solve, &context);
+            (
+                solved.nodes,
+                run(&Search::ladder(), engine, &search, &context).nodes,
+            )
+        });
+        assert_eq!(nodes, [nodes[0]; 3], "seed {seed}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::entry::{CERTAIN, Effort, INFINITY};
 use super::state::{Shared, Solver};
-use super::techniques::All;
+use super::techniques::Chosen;
 use crate::Context;
 use crate::cpu::{Backend, dispatch};
 use crate::othello::bitboard::Bits;
@@ -27,13 +27,13 @@ pub(crate) fn with_training_search<R>(
         table: &table,
         weights,
         size: 8,
-        solved_empties: 16,
+        work_size: 16,
         finished_disc: DISC,
         split_depth: u32::MAX,
     };
     let stop = Stop::new(&Context::new(1).expect("one thread can start"));
     dispatch!(Backend::choose(false), |kernel| {
-        let mut solver = Solver::new(kernel, All, shared, Worker::alone(&stop));
+        let mut solver = Solver::new(kernel, Chosen::ALL, shared, Worker::alone(&stop));
         work(&mut |bits, depth| {
             let depth = depth.min(bits.occupied().count_zeros());
             let best = solver.root(

@@ -3,7 +3,11 @@
 //! A place's squares are the digits of a number in balanced ternary: 1 for the mover, -1 for the
 //! opponent, 0 for empty. So a disc adds a fixed row of numbers, and a change of sides is a negation.
 
-use super::shapes::{LAYOUT, PLACES};
+use super::shapes::{LAYOUT, OFFSETS, PLACES};
+use super::{Patterns, PhaseTable};
+#[cfg(target_arch = "x86_64")]
+use crate::cpu::Avx2;
+use crate::cpu::Portable;
 use crate::othello::bitboard::{Bits, Kernel, Ones, Row};
 
 const ZERO: Row = Row([0; Row::LANES]);
@@ -112,5 +116,55 @@ impl Features {
     #[inline(always)]
     pub(super) fn index(&self, place: usize) -> u16 {
         self.0.0[place]
+    }
+}
+
+/// An instruction set on which keeping the features up is less work than finding them afresh.
+trait Incremental: Kernel {}
+
+impl Incremental for Portable {}
+
+#[cfg(target_arch = "x86_64")]
+impl Incremental for Avx2 {}
+
+impl<K: Incremental> Patterns for K {
+    type Features = Features;
+
+    #[inline(always)]
+    fn features(self, bits: Bits) -> Features {
+        Features::of(self, bits)
+    }
+
+    #[inline(always)]
+    fn features_after(self, features: &Features, square: u32, flips: u64) -> Features {
+        features.after(self, square, flips)
+    }
+
+    #[inline(always)]
+    fn features_passed(self, features: &Features) -> Features {
+        features.passed(self)
+    }
+
+    #[inline(always)]
+    fn weigh(self, table: &PhaseTable, _: Bits, features: &Features) -> i32 {
+        // Loading each index from memory is faster than extracting it from a vector.
+        let features = std::hint::black_box(features);
+        // Spelt out in eights, because the compiler unrolls a short loop but not one over all places.
+        // Only then are the offsets constants.
+        #[inline(always)]
+        fn eight(table: &PhaseTable, features: &Features, first: usize) -> i32 {
+            let mut sum = 0;
+            for place in first..PLACES.min(first + 8) {
+                sum += i32::from(table[OFFSETS[place] + usize::from(features.index(place))] as i8);
+            }
+            sum
+        }
+        const { assert!(PLACES <= 48) };
+        eight(table, features, 0)
+            + eight(table, features, 8)
+            + eight(table, features, 16)
+            + eight(table, features, 24)
+            + eight(table, features, 32)
+            + eight(table, features, 40)
     }
 }

@@ -5,6 +5,8 @@
 //! they lie in the binary. So they cost nothing until a search touches them. The `train` crate makes
 //! them from self-play.
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod features;
 mod shapes;
 #[cfg(test)]
@@ -14,7 +16,7 @@ pub(crate) use features::Features;
 use shapes::PLACES;
 pub use shapes::{OFFSETS, TABLE_LENGTH, TERMS, tied_weights};
 
-use crate::cpu::here;
+use crate::cpu::{Portable, here};
 use crate::othello::Board;
 use crate::othello::bitboard::{Bits, Kernel};
 
@@ -55,6 +57,25 @@ pub type Weights = [u8; PHASES * TABLE_LENGTH];
 
 pub(crate) static WEIGHTS: &Weights = include_bytes!("weights.bin");
 
+/// The weights of one phase.
+type PhaseTable = [u8; TABLE_LENGTH];
+
+/// An instruction set's way to the weights of the patterns on a board.
+pub(crate) trait Patterns: Kernel {
+    /// What it keeps up move by move, if anything.
+    type Features;
+
+    fn features(self, bits: Bits) -> Self::Features;
+
+    /// After the mover takes `square` and `flips`, with the other side to move.
+    fn features_after(self, features: &Self::Features, square: u32, flips: u64) -> Self::Features;
+
+    fn features_passed(self, features: &Self::Features) -> Self::Features;
+
+    /// The sum of the places' weights.
+    fn weigh(self, table: &PhaseTable, bits: Bits, features: &Self::Features) -> i32;
+}
+
 /// The things besides patterns that a value depends on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Counts {
@@ -63,42 +84,40 @@ pub(crate) struct Counts {
     pub(crate) opponent_moves: u32,
 }
 
+impl Counts {
+    /// In the order of their weights.
+    #[inline(always)]
+    fn terms(self) -> [u16; TERMS - PLACES] {
+        [
+            self.empties as u16,
+            self.moves as u16,
+            self.opponent_moves as u16,
+        ]
+    }
+}
+
 /// The index of each term's weight, past its offset.
 #[inline(always)]
 pub(crate) fn term(features: &Features, counts: Counts, term: usize) -> u16 {
     match term.checked_sub(PLACES) {
         None => features.index(term),
-        Some(count) => [counts.empties, counts.moves, counts.opponent_moves][count] as u16,
+        Some(count) => counts.terms()[count],
     }
 }
 
 /// The expected final score for the mover, in [`DISC`]s, and short of a wipe-out.
 #[inline(always)]
-pub(crate) fn estimate(weights: &Weights, features: &Features, counts: Counts) -> i32 {
-    // Loading each index from memory is faster than extracting it from a vector.
-    let features = std::hint::black_box(features);
-    let table = &weights[phase(counts.empties) * TABLE_LENGTH..][..TABLE_LENGTH];
-    let weight = |index: usize| {
-        i32::from(table[OFFSETS[index] + usize::from(term(features, counts, index))] as i8)
-    };
-    // Spelt out in eights, because the compiler unrolls a short loop but not one over all terms. Only
-    // then are the offsets constants.
-    #[inline(always)]
-    fn eight(first: usize, weight: impl Fn(usize) -> i32) -> i32 {
-        let mut sum = 0;
-        for index in first..first + 8 {
-            sum += weight(index);
-        }
-        sum
+pub(crate) fn estimate<K: Patterns>(
+    kernel: K,
+    weights: &Weights,
+    (bits, features): (Bits, &K::Features),
+    counts: Counts,
+) -> i32 {
+    let table = &weights.as_chunks().0[phase(counts.empties)];
+    let mut sum = kernel.weigh(table, bits, features);
+    for (offset, count) in OFFSETS[PLACES..].iter().zip(counts.terms()) {
+        sum += i32::from(table[offset + usize::from(count)] as i8);
     }
-    const { assert!(TERMS == 49) };
-    let sum = eight(0, weight)
-        + eight(8, weight)
-        + eight(16, weight)
-        + eight(24, weight)
-        + eight(32, weight)
-        + eight(40, weight)
-        + weight(48);
     sum.clamp(1 - 64 * DISC, 64 * DISC - 1)
 }
 
@@ -106,7 +125,7 @@ pub(crate) fn estimate(weights: &Weights, features: &Features, counts: Counts) -
 /// columns doubled, which has the same corners and edges. It is good enough to order moves.
 #[inline(always)]
 pub(crate) fn estimate_six_by_six(
-    kernel: impl Kernel,
+    kernel: impl Patterns,
     weights: &Weights,
     bits: Bits,
     counts: Counts,
@@ -120,7 +139,13 @@ pub(crate) fn estimate_six_by_six(
         player: stretch(bits.player),
         opponent: stretch(bits.opponent),
     };
-    estimate(weights, &Features::of(kernel, stretched), counts) * 5 / 8
+    estimate(
+        kernel,
+        weights,
+        (stretched, &kernel.features(stretched)),
+        counts,
+    ) * 5
+        / 8
 }
 
 /// The value of an 8 by 8 board in a depth-limited search.
@@ -135,7 +160,9 @@ pub(super) fn value<B: Board>(board: &B) -> i32 {
                 moves: board.mobility(),
                 opponent_moves: board.passed().mobility(),
             };
-            estimate(WEIGHTS, &board.features(), counts) * SEARCH_DISC / DISC
+            // Weighing features that are already there needs no vectors, and no discs.
+            let features = (Bits::default(), &board.features());
+            estimate(Portable, WEIGHTS, features, counts) * SEARCH_DISC / DISC
         },
     )
 }

@@ -1,7 +1,7 @@
 use super::*;
 use crate::cpu::{Backend, Portable, dispatch};
 use crate::othello::bitboard::{Kernel, Ones};
-use crate::othello::testing::either;
+use crate::othello::testing::{either, on_every_isa};
 use crate::othello::{Position, Square};
 
 #[test]
@@ -22,6 +22,19 @@ fn features_updated_by_a_move_equal_features_made_afresh() {
                 }
             });
         }
+    }
+}
+
+#[test]
+fn every_instruction_set_finds_the_same_weights() {
+    // Neighbouring weights differ, so an index that is out by one shows.
+    let table: PhaseTable = std::array::from_fn(|index| (index * index / 7 + index) as u8);
+    let [one_sided, other_sided] =
+        [(u64::MAX, 0), (0, u64::MAX)].map(|(player, opponent)| Bits { player, opponent });
+    let games = (0..500).map(|seed| Bits::of(&either(8, seed as u32 % 60, seed)));
+    for bits in games.chain([one_sided, other_sided, Bits::default()]) {
+        let plain = Portable.weigh(&table, bits, &Portable.features(bits));
+        on_every_isa!(|isa| assert_eq!(isa.weigh(&table, bits, &isa.features(bits)), plain));
     }
 }
 

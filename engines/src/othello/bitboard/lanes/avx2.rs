@@ -6,7 +6,7 @@ use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
 use bytemuck::cast;
 
-use super::{ALL_LANES, LANES, Lanes, PACKED, Vectors};
+use super::{ALL_LANES, LANES, Lanes, MAX_WIDTH, PACKED, Quad, Vectors};
 use crate::cpu::Avx2;
 
 /// Only an [`Avx2`] token makes one.
@@ -15,10 +15,16 @@ pub(crate) struct Register(__m256i);
 
 impl Vectors for Avx2 {
     type Lanes = Register;
+    const WIDTH: usize = LANES;
 
     #[inline(always)]
-    fn load(self, words: [u64; LANES]) -> Register {
-        Register(cast(words))
+    fn narrow(self) -> impl Vectors {
+        self
+    }
+
+    #[inline(always)]
+    fn load_first(self, [a, b, c, d, ..]: [u64; MAX_WIDTH]) -> Register {
+        Register(cast([a, b, c, d]))
     }
 }
 
@@ -86,8 +92,8 @@ static PACKED_HALVES: [[u64; LANES]; 1 << LANES] = {
 
 impl Lanes for Register {
     #[inline(always)]
-    fn words(self) -> [u64; LANES] {
-        cast(self.0)
+    fn store(self, words: &mut [u64]) {
+        words[..LANES].copy_from_slice(&self.words());
     }
 
     #[inline(always)]
@@ -126,9 +132,50 @@ impl Lanes for Register {
     }
 
     #[inline(always)]
+    fn zero_bytes(self) -> Self {
+        Self(avx2!(_mm256_cmpeq_epi8(self.0, _mm256_setzero_si256())))
+    }
+
+    #[inline(always)]
+    fn excess_over(self, other: Self) -> Self {
+        Self(avx2!(_mm256_subs_epu8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16]) -> Self {
+        // The other bytes of a lane get their highest bit set, for which the shuffle gives zero.
+        let (last, blanks) = (
+            cast([15_u64; LANES]),
+            cast([0x8080_8080_8080_8000_u64; LANES]),
+        );
+        let index = avx2!(_mm256_or_si256(_mm256_min_epu8(self.0, last), blanks));
+        Self(avx2!(_mm256_shuffle_epi8(cast([table; 2]), index)))
+    }
+
+    #[inline(always)]
     fn nonzero_lanes(self) -> usize {
         let zero = self.equals(Self(cast([0_u64; LANES])));
         avx2!(_mm256_movemask_pd(cast(zero.0))) as usize ^ ALL_LANES
+    }
+
+    #[inline(always)]
+    fn lowest_quarter(self, floor: u16) -> u16 {
+        // Those below the floor wrap round to the top.
+        let [low, high] = cast(avx2!(_mm256_sub_epi16(
+            self.0,
+            _mm256_set1_epi16(floor as i16)
+        )));
+        avx2!(_mm_cvtsi128_si32(_mm_minpos_epu16(_mm_min_epu16(
+            low, high
+        )))) as u16
+            + floor
+    }
+}
+
+impl Quad for Register {
+    #[inline(always)]
+    fn words(self) -> [u64; LANES] {
+        cast(self.0)
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
-//! Four words in an array: the safe twin of the AVX2 vector.
+//! Four words in an array: the safe twin of the vector registers.
 
 use std::array::from_fn;
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
-use super::{LANES, Lanes, PACKED, Vectors};
+use super::{LANES, Lanes, MAX_WIDTH, PACKED, Quad, Vectors};
 use crate::cpu::Portable;
 
 #[derive(Clone, Copy)]
@@ -11,10 +11,16 @@ pub(crate) struct Words([u64; LANES]);
 
 impl Vectors for Portable {
     type Lanes = Words;
+    const WIDTH: usize = LANES;
 
     #[inline(always)]
-    fn load(self, words: [u64; LANES]) -> Words {
-        Words(words)
+    fn narrow(self) -> impl Vectors {
+        self
+    }
+
+    #[inline(always)]
+    fn load_first(self, [a, b, c, d, ..]: [u64; MAX_WIDTH]) -> Words {
+        Words([a, b, c, d])
     }
 }
 
@@ -68,8 +74,8 @@ impl Shr<u32> for Words {
 
 impl Lanes for Words {
     #[inline(always)]
-    fn words(self) -> [u64; LANES] {
-        self.0
+    fn store(self, words: &mut [u64]) {
+        words[..LANES].copy_from_slice(&self.words());
     }
 
     #[inline(always)]
@@ -98,10 +104,42 @@ impl Lanes for Words {
     }
 
     #[inline(always)]
+    fn zero_bytes(self) -> Self {
+        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        // Any bit of a byte carries into its highest one.
+        self.each(|word| (!(((word & LOW_BITS) + LOW_BITS) | word | LOW_BITS) >> 7) * 0xff)
+    }
+
+    #[inline(always)]
+    fn excess_over(self, other: Self) -> Self {
+        self.zip(other, u64::saturating_sub)
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: [u8; 16]) -> Self {
+        self.each(|index| table[index.min(15) as usize].into())
+    }
+
+    #[inline(always)]
     fn nonzero_lanes(self) -> usize {
         (0..LANES)
             .map(|lane| usize::from(self.0[lane] != 0) << lane)
             .sum()
+    }
+
+    #[inline(always)]
+    fn lowest_quarter(self, floor: u16) -> u16 {
+        let quarters: [u16; 4 * LANES] = bytemuck::cast(self.0);
+        // Those below the floor wrap round to the top.
+        let above = quarters.iter().map(|quarter| quarter.wrapping_sub(floor));
+        above.fold(u16::MAX, u16::min) + floor
+    }
+}
+
+impl Quad for Words {
+    #[inline(always)]
+    fn words(self) -> [u64; LANES] {
+        self.0
     }
 
     #[inline(always)]

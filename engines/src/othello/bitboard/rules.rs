@@ -1,49 +1,113 @@
-//! Moves and flips on four boards at once, one in each lane.
+//! Moves and flips on several boards at once, one in each lane.
 
+use super::Bits;
 use super::lanes::{Lanes, Vectors};
+use super::rays::INNER_COLUMNS;
 
-/// All but columns a and h. A run of discs within them cannot wrap round to another row.
-const INNER_COLUMNS: u64 = 0x7e7e_7e7e_7e7e_7e7e;
-
-/// Four boards, each with some of its legal moves.
+/// The discs of a board in each lane.
 #[derive(Clone, Copy)]
-pub(super) struct Boards<L> {
-    pub(super) player: L,
-    pub(super) opponent: L,
-    pub(super) moves: L,
+pub(crate) struct Discs<L> {
+    pub(crate) player: L,
+    pub(crate) opponent: L,
+}
+
+impl<L> Discs<L> {
+    /// The same discs with the other side to move.
+    #[inline(always)]
+    pub(crate) fn passed(self) -> Self {
+        Self {
+            player: self.opponent,
+            opponent: self.player,
+        }
+    }
+}
+
+/// A board in each lane, with some of its legal moves.
+#[derive(Clone, Copy)]
+pub(crate) struct Boards<L> {
+    pub(crate) player: L,
+    pub(crate) opponent: L,
+    pub(crate) moves: L,
+}
+
+impl<L> Boards<L> {
+    #[inline(always)]
+    fn discs(self) -> Discs<L> {
+        Discs {
+            player: self.player,
+            opponent: self.opponent,
+        }
+    }
 }
 
 /// The rules on a board of one size.
 #[derive(Clone, Copy)]
-pub(super) struct Rules<V> {
-    pub(super) isa: V,
+pub(crate) struct Rules<V> {
+    pub(crate) isa: V,
     /// The squares of the board.
-    pub(super) board: u64,
+    pub(crate) board: u64,
 }
 
 impl<V: Vectors> Rules<V> {
     /// Takes the lowest move out of each of `parents` and plays it. A board without moves passes.
     #[inline(always)]
-    pub(super) fn next_children(self, parents: &mut Boards<V::Lanes>) -> Boards<V::Lanes> {
+    pub(crate) fn next_children(self, parents: &mut Boards<V::Lanes>) -> Boards<V::Lanes> {
         let square = parents.moves & (self.isa.splat(0) - parents.moves);
         parents.moves = parents.moves ^ square;
-        let flips = self.flips(parents.player, parents.opponent, square);
-        let (player, opponent) = (parents.opponent ^ flips, parents.player | flips | square);
+        let children = self.after(parents.discs(), square);
         Boards {
-            player,
-            opponent,
-            moves: self.moves(player, opponent),
+            player: children.player,
+            opponent: children.opponent,
+            moves: self.moves(children),
+        }
+    }
+
+    /// One board in every lane.
+    #[inline(always)]
+    pub(crate) fn splat(self, bits: Bits) -> Discs<V::Lanes> {
+        Discs {
+            player: self.isa.splat(bits.player),
+            opponent: self.isa.splat(bits.opponent),
+        }
+    }
+
+    /// Takes the lowest of `squares` out of them, one for each lane. Spare lanes get none.
+    #[inline(always)]
+    pub(crate) fn take_squares(self, squares: &mut u64) -> V::Lanes {
+        let mut lanes = self.isa.splat(*squares);
+        for lane in 1..V::WIDTH {
+            // This lane and the later ones each drop their lowest square.
+            let drops = std::array::from_fn(|other| u64::from(other >= lane));
+            lanes = lanes & (lanes - self.isa.load_first(drops));
+        }
+        for _ in 0..V::WIDTH {
+            *squares &= squares.wrapping_sub(1);
+        }
+        lanes.without(lanes - self.isa.splat(1))
+    }
+
+    /// The discs after the player takes `square`, with the other side to move. No square is a pass.
+    #[inline(always)]
+    pub(crate) fn after(
+        self,
+        Discs { player, opponent }: Discs<V::Lanes>,
+        square: V::Lanes,
+    ) -> Discs<V::Lanes> {
+        let flips = self.flips(player, opponent, square);
+        Discs {
+            player: opponent ^ flips,
+            opponent: player | flips | square,
         }
     }
 
     /// A bit for each lane: whether its game goes on.
     #[inline(always)]
-    pub(super) fn unfinished(self, boards: Boards<V::Lanes>) -> usize {
-        (boards.moves | self.moves(boards.opponent, boards.player)).nonzero_lanes()
+    pub(crate) fn unfinished(self, boards: Boards<V::Lanes>) -> usize {
+        (boards.moves | self.moves(boards.discs().passed())).nonzero_lanes()
     }
 
     #[inline(always)]
-    fn moves(self, player: V::Lanes, opponent: V::Lanes) -> V::Lanes {
+    pub(crate) fn moves(self, Discs { player, opponent }: Discs<V::Lanes>) -> V::Lanes {
         let inner = opponent & self.isa.splat(INNER_COLUMNS);
         // Along a row toward higher bits, a carry crosses the whole run.
         let ends = (inner + (inner & player << 1))
