@@ -1,11 +1,9 @@
 //! Whose turn it is, and what time it is for each worker.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::queue::Queue;
 use super::timeline::Timeline;
 
 /// A waiting worker looks again after an eighth of the time that it has waited, so that a long
@@ -29,7 +27,7 @@ pub(super) struct Clocks {
     running: usize,
     is_forked: bool,
     /// The other unfinished workers, by the time of their next turn.
-    queue: BinaryHeap<Reverse<(u64, usize)>>,
+    queue: Queue,
     /// How many unfinished workers are waiting, the running one included.
     waiting: usize,
     /// The latest time at which a worker did anything but wait.
@@ -52,7 +50,7 @@ impl Clocks {
             times: vec![0; workers],
             running: 0,
             is_forked: false,
-            queue: BinaryHeap::new(),
+            queue: Queue::new(workers),
             waiting: 0,
             last_work: 0,
             jitter,
@@ -146,19 +144,17 @@ impl Clocks {
     }
 
     fn is_ahead(&self) -> bool {
-        let next = self.queue.peek();
-        next.is_some_and(|&Reverse((turn, _))| turn < self.now())
+        self.queue.next_time() < self.now()
     }
 
     fn enqueue(&mut self, worker: usize) {
         let jitter = self.jitter.as_mut();
         let delay = jitter.map_or(0, |(random, longest)| random.random_range(0..*longest));
-        self.queue
-            .push(Reverse((self.times[worker] + delay, worker)));
+        self.queue.push(worker, self.times[worker] + delay);
     }
 
     fn dequeue(&mut self) -> Option<usize> {
-        let Reverse((_, worker)) = self.queue.pop()?;
+        let worker = self.queue.pop()?;
         self.running = worker;
         Some(worker)
     }

@@ -7,6 +7,7 @@
 mod clocks;
 #[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))]
 mod coroutines;
+mod queue;
 #[cfg(any(
     test,
     not(any(target_arch = "x86_64", all(target_arch = "aarch64", unix)))

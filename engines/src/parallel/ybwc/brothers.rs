@@ -103,7 +103,7 @@ fn share<S: Searcher>(
     worker.stop.context().spend_overhead(OFFER_COST);
     let split_points = worker.split_points.as_ref().expect("others can help");
     split_points.offer(worker.index, Arc::clone(split));
-    work_at(owner, Arc::clone(split));
+    work_at(owner, Arc::clone(split), 0);
 
     let worker = owner.worker();
     let split_points = worker.split_points.as_ref().expect("others can help");
@@ -126,19 +126,26 @@ fn share<S: Searcher>(
 /// Works at another's split point.
 pub(super) fn help<S: Searcher>(helper: &mut S, split: Arc<SplitPoint<S::Child, S::Move>>) {
     let context = helper.worker().stop.context().clone();
-    let taken = context.span("help", None, || {
-        context.spend_overhead(JOIN_COST);
-        work_at(helper, split)
-    });
+    let taken = context.span("help", None, || work_at(helper, split, JOIN_COST));
     helper.worker().steals += taken;
 }
 
 /// Searches the brothers of `split` until none is left, and returns how many it took.
-fn work_at<S: Searcher>(searcher: &mut S, split: Arc<SplitPoint<S::Child, S::Move>>) -> u64 {
+///
+/// A simulated worker pays `join_cost` only once it has a brother. If it paid first, every idle
+/// worker would meanwhile come for the same one.
+fn work_at<S: Searcher>(
+    searcher: &mut S,
+    split: Arc<SplitPoint<S::Child, S::Move>>,
+    join_cost: u64,
+) -> u64 {
     split.join();
     let outer = searcher.worker().split.replace(Arc::clone(&split));
     let mut taken = 0;
     while let Some(brother) = split.take() {
+        if taken == 0 {
+            searcher.worker().stop.context().spend_overhead(join_cost);
+        }
         taken += 1;
         let found = search(searcher, brother, || split.alpha(), split.beta);
         // A simulated worker must pay for its nodes before others see what they found.

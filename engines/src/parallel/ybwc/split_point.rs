@@ -47,11 +47,12 @@ impl<C, M: Copy> SplitPoint<C, M> {
             .filter(|_| !self.is_cut())
     }
 
-    /// The depth, if there is work left. The deepest node keeps a helper busy the longest.
-    pub(super) fn open_depth(&self) -> Option<u32> {
+    /// The depth plus 1 while there is work left, and from then on 0. The deepest node keeps a
+    /// helper busy the longest.
+    pub(super) fn appeal(&self) -> u64 {
         let taken = self.cursor.load(Relaxed);
         let open = taken < self.brothers.len() && !self.is_needless();
-        open.then_some(self.depth)
+        if open { u64::from(self.depth) + 1 } else { 0 }
     }
 
     pub(super) fn alpha(&self) -> i32 {

@@ -1,6 +1,6 @@
 //! Where owners offer their split points, and idle workers look for one.
 
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -9,14 +9,34 @@ use crossbeam_utils::CachePadded;
 use super::split_point::SplitPoint;
 use crate::Context;
 
-type Stack<C, M> = Vec<Arc<SplitPoint<C, M>>>;
+/// One worker's split points.
+struct Stack<C, M> {
+    /// The innermost is last.
+    splits: Mutex<Vec<Arc<SplitPoint<C, M>>>>,
+    /// No split point here has a higher [`appeal`](SplitPoint::appeal), so an idle worker can pass
+    /// most stacks without locking them. It is written only under the lock.
+    most_appeal: AtomicU64,
+}
 
-/// Each worker's open split points, the innermost last.
+impl<C, M> Stack<C, M> {
+    fn new() -> Self {
+        Self {
+            splits: Mutex::default(),
+            most_appeal: AtomicU64::new(0),
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Arc<SplitPoint<C, M>>>> {
+        self.splits.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The split points of all workers.
 ///
 /// Most offers are never taken. So while all workers are busy, making one writes to no cache line that
 /// another reads: between distant cores, that would cost more than a node.
 pub(super) struct SplitPoints<C, M> {
-    stacks: Vec<CachePadded<Mutex<Stack<C, M>>>>,
+    stacks: Vec<CachePadded<Stack<C, M>>>,
     idle: AtomicU64,
     /// Counts the offers made while someone was idle, who can watch this word instead of taking locks.
     made: AtomicU64,
@@ -26,7 +46,7 @@ pub(super) struct SplitPoints<C, M> {
 impl<C, M: Copy> SplitPoints<C, M> {
     pub(super) fn new(workers: usize) -> Self {
         Self {
-            stacks: (0..workers).map(|_| CachePadded::default()).collect(),
+            stacks: (0..workers).map(|_| Stack::new().into()).collect(),
             idle: AtomicU64::new(0),
             made: AtomicU64::new(0),
             closed: AtomicBool::new(false),
@@ -34,15 +54,19 @@ impl<C, M: Copy> SplitPoints<C, M> {
     }
 
     pub(super) fn offer(&self, worker: usize, split: Arc<SplitPoint<C, M>>) {
-        self.stack(worker).push(split);
-        // A worker that has already looked at this stack counted itself before it took the lock.
-        if self.idle.load(Relaxed) > 0 {
+        let stack = &self.stacks[worker];
+        let mut splits = stack.lock();
+        stack.most_appeal.fetch_max(split.appeal(), SeqCst);
+        splits.push(split);
+        drop(splits);
+        // An idle worker counts itself before it looks, so either it sees this offer or we see it.
+        if self.idle.load(SeqCst) > 0 {
             self.made.fetch_add(1, Release);
         }
     }
 
     pub(super) fn withdraw(&self, worker: usize) {
-        self.stack(worker).pop();
+        self.stacks[worker].lock().pop();
     }
 
     #[inline]
@@ -67,39 +91,39 @@ impl<C, M: Copy> SplitPoints<C, M> {
         ancestor: Option<&SplitPoint<C, M>>,
         is_over: impl Fn() -> bool,
     ) -> Option<Arc<SplitPoint<C, M>>> {
-        self.idle.fetch_add(1, Relaxed);
-        let mut found = None;
-        while !is_over() {
-            let seen = self.made.load(Acquire);
-            found = self.deepest_below(ancestor);
-            if found.is_some() {
-                break;
+        self.idle.fetch_add(1, SeqCst);
+        let (mut seen, mut found) = (None, None);
+        // This is one wait however many offers go to others, so its pauses keep growing.
+        let waited = context.wait_until(|| {
+            if is_over() {
+                return true;
             }
-            let has_changed = || is_over() || self.made.load(Acquire) != seen;
-            if context.wait_until(has_changed).is_err() {
-                break;
+            let made = self.made.load(Acquire);
+            if seen.replace(made) != Some(made) {
+                found = self.deepest_below(ancestor);
             }
-        }
+            found.is_some()
+        });
         self.idle.fetch_sub(1, Relaxed);
-        found
+        waited.ok().and(found)
     }
 
     fn deepest_below(&self, ancestor: Option<&SplitPoint<C, M>>) -> Option<Arc<SplitPoint<C, M>>> {
-        let mut best = (None, None);
-        for worker in 0..self.stacks.len() {
-            for split in self.stack(worker).iter() {
-                let depth = split.open_depth();
-                if depth > best.0 && ancestor.is_none_or(|ancestor| split.lies_below(ancestor)) {
-                    best = (depth, Some(Arc::clone(split)));
+        let (mut best, mut best_appeal) = (None, 0);
+        for stack in &self.stacks {
+            if stack.most_appeal.load(SeqCst) <= best_appeal {
+                continue;
+            }
+            let (splits, mut most_appeal) = (stack.lock(), 0);
+            for split in splits.iter() {
+                let appeal = split.appeal();
+                most_appeal = most_appeal.max(appeal);
+                if appeal > best_appeal && ancestor.is_none_or(|it| split.lies_below(it)) {
+                    (best, best_appeal) = (Some(Arc::clone(split)), appeal);
                 }
             }
+            stack.most_appeal.store(most_appeal, Relaxed);
         }
-        best.1
-    }
-
-    fn stack(&self, worker: usize) -> MutexGuard<'_, Stack<C, M>> {
-        self.stacks[worker]
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
+        best
     }
 }
