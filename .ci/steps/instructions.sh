@@ -1,13 +1,6 @@
 #!/usr/bin/env bash
-# Installs valgrind, which ignored tests need too, and counts the instructions of the release build.
+# Counts the instructions of the release build.
 set -euo pipefail
-
-if ! command -v valgrind >/dev/null; then
-    as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -q
-    "${as_root[@]}" apt-get install -qy --no-install-recommends valgrind
-fi
 
 searchbench=${SEARCHBENCH:-target/release/searchbench}
 work=$(mktemp -d)

@@ -2,13 +2,6 @@
 # Counts N=16 and a tree with four Open MPI ranks, and N=16 with the Slurm script, and merges the parts.
 set -euo pipefail
 
-if ! command -v mpirun >/dev/null; then
-    as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -q
-    "${as_root[@]}" apt-get install -qy --no-install-recommends openmpi-bin
-fi
-
 export SEARCHBENCH=${SEARCHBENCH:-target/release/searchbench}
 state=$(mktemp -d)
 trap 'rm -r "$state"' EXIT

@@ -1,17 +1,6 @@
 #!/usr/bin/env bash
-# Installs what the ports need, and runs each language's linter and type checker on its port.
+# Installs each language's linter and type checker, and runs them on its port.
 set -euo pipefail
-
-missing=()
-for need in cc:gcc c++:g++ go:golang-go javac:default-jdk-headless node:nodejs npm:npm python3:python3-venv; do
-    command -v "${need%%:*}" >/dev/null || missing+=("${need#*:}")
-done
-if ((${#missing[@]} > 0)); then
-    as_root=()
-    ((EUID == 0)) || as_root=(sudo)
-    "${as_root[@]}" apt-get update -q
-    "${as_root[@]}" apt-get install -qy --no-install-recommends "${missing[@]}"
-fi
 
 tools=$PWD/target/tools
 if [[ ! -x $tools/python/bin/mypy || ! -x $tools/python/bin/ruff ]]; then

@@ -43,7 +43,7 @@ fn assert_fits_two_columns(workspace: &Workspace) {
 
 #[test]
 #[ignore = "needs pdflatex, poppler and `cargo build --release`"]
-fn the_default_run_fits_a_two_column_paper() {
+fn the_default_run_of_a_release_build_fits_a_two_column_paper() {
     let binaries = Path::new(env!("CARGO_BIN_EXE_searchbench"))
         .parent()
         .unwrap();
