@@ -83,6 +83,7 @@ pub(crate) fn write_run(
     );
     table?;
     blocks.push(Block::Warnings(warnings?));
+    blocks.extend(publisher.pointer_to_paper());
     Ok(terminal::render(&blocks))
 }
 
@@ -99,5 +100,6 @@ pub(crate) fn write_comparison(
     publisher.check(&report)?;
     let mut blocks = comparison::terminal(&report);
     blocks.push(Block::Warnings(publisher.publish(report)?));
+    blocks.extend(publisher.pointer_to_paper());
     Ok(terminal::render(&blocks))
 }

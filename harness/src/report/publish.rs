@@ -98,6 +98,21 @@ impl Publisher<'_> {
         Ok(missing.into_iter().chain(tall).collect())
     }
 
+    /// Where the files for a paper are, if they were asked for.
+    pub(super) fn pointer_to_paper(&self) -> Option<Block> {
+        let width = self.options.paper.as_ref()?.width.millimetres();
+        let figures =
+            (!self.options.formats.is_empty()).then_some(("Figures and captions", CHARTS));
+        let line = |(what, folder)| {
+            format!(
+                "{what}, {width:.0} mm wide: {}",
+                self.out.join(folder).display()
+            )
+        };
+        let folders = figures.into_iter().chain([("Tables", TABLES)]);
+        Some(Block::List(folders.map(line).collect()))
+    }
+
     fn export_tables(&self, sections: &[Section], stems: &[String]) -> Result<()> {
         let folder = self.out.join(TABLES);
         let mut names = Vec::new();

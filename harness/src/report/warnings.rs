@@ -161,8 +161,12 @@ fn noise(summary: &Summary) -> Option<String> {
         .filter(|(case, _)| case.is_sharp != Some(true));
     let noisy: Vec<_> = noisy.collect();
     let (worst, spread) = noisy.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+    let remedy = match summary.run.suite.precision {
+        Some(_) => "",
+        None => ", or add `--precision 5%` for more rounds until the ratios are that sharp",
+    };
     Some(format!(
-        "Times are noisy in {} of {}; at worst, the middle half of the samples spans {} of the median ({}). Stop other programs, or ask for a `--precision`.",
+        "Times are noisy in {} of {}; at worst, the middle half of the samples spans {} of the median ({}). Stop other programs{remedy}.",
         noisy.len(),
         counted(summary.finished().count(), "case"),
         Unit::Share.show(*spread),

@@ -34,7 +34,10 @@ fn assert_fits_two_columns(workspace: &Workspace) {
         "pdflatex -interaction=nonstopmode -halt-on-error all.tex",
     )
     .stdout;
-    assert!(!log.contains("Overfull"), "{log}");
+    assert!(
+        !log.contains("Overfull") && !log.contains("too large"),
+        "{log}"
+    );
     let fonts = tool(workspace, "pdffonts all.pdf").stdout;
     let ours = Vec::from_iter(fonts.lines().filter(|line| line.contains("DejaVu")));
     let is_embedded = |line: &&str| line.split_whitespace().nth_back(4) == Some("yes");
@@ -106,7 +109,7 @@ fn the_page_prints_on_a4_with_every_column() {
         page.replacen("@page {", "@page { size: A4;", 1),
     )
     .unwrap();
-    let print = "chromium --headless --no-sandbox --user-data-dir=profile --enable-logging=stderr --print-to-pdf=page.pdf a4.html";
+    let print = "chromium --headless --no-sandbox --disable-background-networking --user-data-dir=profile --enable-logging=stderr --print-to-pdf=page.pdf a4.html";
     let console = tool(&workspace, print).stderr;
     assert!(!console.contains("Content Security Policy"), "{console}");
     let text = tool(&workspace, "pdftotext -layout page.pdf -").stdout;

@@ -257,7 +257,11 @@ fn a_paper_gets_bare_figures_with_captions_and_tables_with_their_notes() {
         "--columns",
         "median,engine",
     ];
-    assert_eq!(searchbench("report", &[&folder], &options).0, 0);
+    let (code, text) = searchbench("report", &[&folder], &options);
+    assert!(
+        code == 0 && text.contains("Figures and captions, 76 mm wide: "),
+        "{text}"
+    );
     let figure = read(&folder, "charts/up-ladder.svg");
     assert!(figure.starts_with("<svg width=\"76.200mm\"") && figure.contains("ours"));
     assert!(!figure.contains("Some CPU") && !figure.contains("../up"));
