@@ -276,7 +276,8 @@ impl<'a> Panel<'a> {
                 let start = reference.filter(|_| matches!(row.mark, Mark::Bar(_)));
                 let right = start.map_or(value.high(), |start| start.max(value.high()));
                 let ends = [value.low(), value.high(), right].map(|end| scale.x(end, band));
-                draw_value(canvas, &axis.unit.show(value.value), ends, band);
+                let line = reference.map(|it| scale.x(it, band));
+                draw_value(canvas, &axis.unit.show(value.value), ends, line, band);
             }
         }
         limits
@@ -317,15 +318,23 @@ fn draw_texts(canvas: &Canvas, style: Style, texts: &Texts, band: Area, left: f6
 }
 
 /// In the first place with room: after all of the mark, before its whisker, or after its whisker.
-/// If the whisker fills the row, the value stands above it.
-fn draw_value(canvas: &Canvas, text: &str, [low, high, right]: [f64; 3], band: Area) {
+/// It steps aside for the reference `line`. If the whisker fills the row, the value stands above it.
+fn draw_value(
+    canvas: &Canvas,
+    text: &str,
+    [low, high, right]: [f64; 3],
+    line: Option<f64>,
+    band: Area,
+) {
     const CLEARANCE: f64 = 7.0;
     let font = Font {
         color: INK,
         ..Font::SMALL
     };
     let (width, middle) = (font.width(text), band.top + band.height() / 2.0);
-    let mut starts = [right + CLEARANCE, low - CLEARANCE - width, high + CLEARANCE].into_iter();
+    let crossed = line.filter(|line| (low - CLEARANCE - width..low).contains(line));
+    let before = crossed.unwrap_or(low) - CLEARANCE - width;
+    let mut starts = [right + CLEARANCE, before, high + CLEARANCE].into_iter();
     let place = match starts.find(|x| (band.left..=band.right - width).contains(x)) {
         Some(x) => (x, middle),
         None => (low + CLEARANCE, middle - CLEARANCE),

@@ -20,7 +20,7 @@ const KEYS_TO_COLUMNS: [(&str, &str); 5] = [
     ("Process: ", "Process"),
 ];
 
-/// A kind of table that is not listed keeps all its columns.
+/// A table that is not listed, or has none of these figures, keeps all its columns.
 fn usual(kind: &str) -> &'static [&'static str] {
     match kind {
         "cases" => &["instance", "engine", "threads", "median", "speed"],
@@ -74,16 +74,20 @@ pub(super) fn narrowed(table: &Table, wanted: &[String]) -> Table {
             .any(|it| it[0][column] != it[1][column])
     };
     let mut kept: Vec<usize> = wanted.iter().filter_map(|name| place(name)).collect();
-    if kept
-        .iter()
-        .all(|&column| KEYS.contains(&table.columns[column].0))
-    {
-        kept = match usual(table.kind) {
-            [] => (0..names.len())
+    let lacks_figures = |kept: &[usize]| {
+        kept.iter()
+            .all(|&column| KEYS.contains(&table.columns[column].0))
+    };
+    if lacks_figures(&kept) {
+        kept = usual(table.kind)
+            .iter()
+            .filter_map(|name| place(name))
+            .collect();
+        if lacks_figures(&kept) {
+            kept = (0..names.len())
                 .filter(|&column| names[column] != "notes")
-                .collect(),
-            usual => usual.iter().filter_map(|name| place(name)).collect(),
-        };
+                .collect();
+        }
         kept.retain(|&column| match names[column].as_str() {
             "threads" => table.rows.iter().any(|row| row[column] != "1"),
             "instance" => varies(column),
