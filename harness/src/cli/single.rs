@@ -41,6 +41,7 @@ pub(super) struct EngineArgs {
 impl EngineArgs {
     /// Starts the workers. One context serves any number of instances.
     pub(super) fn context(&self) -> Result<Context> {
+        system::save_address_space();
         if let Some(workers) = self.simulate {
             return Ok(Context::simulated(workers, None)?);
         }

@@ -1,7 +1,8 @@
 //! `searchbench solve`.
 
 use anyhow::{Context as _, Result, bail, ensure};
-use searchbench_engines::{Context, Outcome};
+use searchbench_engines::queens::Queens;
+use searchbench_engines::{Context, Outcome, Problem};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -103,6 +104,11 @@ fn solve(
     let choice = choose(args, problem, instance)?;
     let mut trial = problem.trial(&choice, &instance.value)?;
     let description = trial.description().clone();
+    if problem.name() == Queens::NAME
+        && let Ok(board) = serde_json::from_value(instance.value.clone())
+    {
+        super::queens::check_memory(description.name, &board, context)?;
+    }
     let subject = || {
         Subject::new(
             problem.name(),

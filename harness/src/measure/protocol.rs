@@ -14,6 +14,7 @@ use serde_json::Value;
 use super::capture::one_line;
 use crate::record::{NOT_THE_ENGINE, Sample, Simulated, Status, Timing};
 use crate::suite::{Input, Patterns, SuiteCase};
+use crate::system;
 use crate::units::Unit;
 
 pub(super) const VERSION: u32 = 1;
@@ -91,7 +92,7 @@ pub(super) struct ProgramWork {
 impl ProgramWork {
     /// The same program, started by the command `launcher`.
     pub(super) fn under(mut self, launcher: Vec<String>) -> Self {
-        let beside_suite = Path::new(&self.directory).join(&self.command[0]);
+        let beside_suite = system::program_file(&Path::new(&self.directory).join(&self.command[0]));
         if beside_suite.is_file() {
             self.command[0] = beside_suite.display().to_string();
         }

@@ -46,7 +46,7 @@ fn machine() -> Machine {
 
 fn build() -> Result<Build> {
     let mut fingerprint = Fingerprint::default();
-    std::env::current_exe()
+    system::own_file()
         .and_then(|path| fingerprint.add_file(&path))
         .context("cannot read this program's own executable")?;
     let revision = env!("SEARCHBENCH_REVISION");
@@ -61,7 +61,7 @@ fn build() -> Result<Build> {
 }
 
 fn notes() -> Vec<String> {
-    let mut notes = system::LIMITS.to_vec();
+    let mut notes = system::limits();
     if cpu::instruction_set() == "portable" {
         notes.push("This CPU has no AVX2, so the vector engines ran their portable twins.");
     }

@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context as _, Result, ensure};
 
 use super::row::{self, Row};
+use crate::system;
 
 /// The extension of a file that is about to replace another.
 pub(crate) const DRAFT: &str = "partial";
@@ -35,7 +36,7 @@ pub(crate) fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         let mut file = File::create(&draft)?;
         file.write_all(content)?;
-        file.sync_all()?;
+        system::sync(&file)?;
         fs::rename(&draft, path)
     };
     write()

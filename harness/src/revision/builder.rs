@@ -11,8 +11,8 @@ use super::cargo::{self, Artifact, Choice, Project};
 use super::dependencies::Dependencies;
 use super::git::{GIT_VARIABLES, Repository};
 use super::{Built, Checkout, Order, links, resolved};
-use crate::measure;
 use crate::record::Commit;
+use crate::{measure, system};
 
 /// Files that steer Cargo. Where git does not track them, every revision gets the work tree's.
 const LOCAL_SETTINGS: [&str; 3] = ["Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml"];
@@ -48,8 +48,10 @@ impl<'a> Builder<'a> {
         order: &Order<'a>,
         announce: &'a dyn Fn(String),
     ) -> Result<Self> {
-        let (root, own) = (&repository.root, env::current_exe()?);
-        let named = order.binary.map(|path| resolved(&here.join(path)));
+        let (root, own) = (&repository.root, system::own_file()?);
+        let named = order
+            .binary
+            .map(|path| resolved(&system::program_file(&here.join(path))));
         let folders = [here.to_owned(), order.suite_folder.canonicalize()?];
         let project = folders.into_iter().find(|it| Project::is_around(it, root));
         let project = project.filter(|_| order.build.is_none());
@@ -206,13 +208,14 @@ impl<'a> Builder<'a> {
             Recipe::Nothing => Ok(Vec::new()),
             Recipe::Shell { line, binary } => {
                 run_shell(line, &folder)?;
-                if let Some(missing) = binary.as_ref().filter(|it| !copy.join(it).is_file()) {
+                let made = |binary: &PathBuf| system::program_file(&copy.join(binary));
+                if let Some(missing) = binary.as_ref().filter(|it| !made(it).is_file()) {
                     bail!(
                         "`{line}` made no {}; name its result with --binary",
                         missing.display()
                     );
                 }
-                Ok(binary.iter().map(|binary| copy.join(binary)).collect())
+                Ok(binary.iter().map(made).collect())
             }
             Recipe::Cargo {
                 choice,

@@ -129,6 +129,7 @@ pub(super) fn copy(from: &Path, to: &Path) -> io::Result<()> {
     }
     let date = fs::metadata(from)?.modified()?;
     if modified(to) != Some(date) {
+        // macOS would kill a binary that has run and is then rewritten in place.
         let _ = fs::remove_file(to);
         fs::copy(from, to)?;
         // Windows wants a file that is open for writing, which a read-only one cannot be.
@@ -136,4 +137,26 @@ pub(super) fn copy(from: &Path, to: &Path) -> io::Result<()> {
         writable.or_else(|_| File::open(to))?.set_modified(date)?;
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// macOS kills a program whose file was rewritten in place after it had run.
+    #[test]
+    fn a_copy_is_a_new_file_and_not_the_old_one_rewritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let [new, kept, link] = ["new", "kept", "link"].map(|name| folder.path().join(name));
+        fs::write(&new, "new").unwrap();
+        fs::write(&kept, "old").unwrap();
+        let file = File::options().write(true).open(&kept);
+        file.unwrap().set_modified(SystemTime::UNIX_EPOCH).unwrap();
+        fs::hard_link(&kept, &link).unwrap();
+        copy(&new, &kept).unwrap();
+        assert_eq!(
+            [kept, link].map(|it| fs::read_to_string(it).unwrap()),
+            ["new", "old"]
+        );
+    }
 }

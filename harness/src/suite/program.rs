@@ -13,6 +13,7 @@ use super::placeholders::{Placeholders, RESERVED, is_name, mentions};
 use super::source::Source;
 use super::{Patterns, paths, sweep, values};
 use crate::record::{EngineInfo, NamedFile};
+use crate::system;
 
 /// An outside program. Its texts still hold their placeholders.
 ///
@@ -203,7 +204,7 @@ impl Program {
         let names = words
             .iter()
             .flat_map(|word| word.split(is_separator).chain([&**word]));
-        let file = |name| NamedFile::at(self.directory.join(name), name, engine);
+        let file = |name| NamedFile::at(self.file_named(name), name, engine);
         BTreeSet::from_iter(names.chain(self.file.as_deref()))
             .into_iter()
             .filter_map(file)
@@ -213,8 +214,12 @@ impl Program {
     /// The program and its script, where the command names them as files and nothing rebuilds them.
     pub(super) fn own_files(&self) -> impl Iterator<Item = PathBuf> {
         let words = self.command.iter().take(2).filter(|_| self.build.is_none());
-        let paths = words.map(|word| self.directory.join(word));
+        let paths = words.map(|word| self.file_named(word));
         paths.filter(|path| path.is_file())
+    }
+
+    fn file_named(&self, word: &str) -> PathBuf {
+        system::program_file(&self.directory.join(word))
     }
 }
 

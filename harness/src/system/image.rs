@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, io};
 
-use super::os::own_executable;
+use super::{os, runner};
 
 /// `perf` sets the first for the command that it records. Users of other profilers set the second.
 const SIGNS_OF_A_PROFILER: [&str; 2] = ["PERF_BUILDID_DIR", "SEARCHBENCH_PROFILING"];
@@ -21,9 +21,9 @@ pub(crate) fn is_profiled() -> bool {
 
 /// A path by which another program can start the running build, even if a newer one has replaced it.
 pub(crate) fn own_path() -> io::Result<PathBuf> {
-    match cfg!(target_os = "linux") {
+    match cfg!(target_os = "linux") && runner::command().is_none() {
         true => Ok(format!("/proc/{}/exe", std::process::id()).into()),
-        false => env::current_exe(),
+        false => runner::own_file(),
     }
 }
 
@@ -35,10 +35,16 @@ pub(crate) fn hand_over(command: &mut Command) -> io::Result<Infallible> {
     std::process::exit(command.status()?.code().unwrap_or(1))
 }
 
+/// Starts the running build.
+pub(crate) fn own_executable() -> io::Result<Command> {
+    runner::command().unwrap_or_else(os::own_executable)
+}
+
 /// Starts the running build for a sample whose memory counts: from the copy, where that works.
 pub(crate) fn own_image() -> io::Result<Command> {
     #[cfg(target_os = "linux")]
     if !is_profiled()
+        && runner::command().is_none()
         && let Some(command) = linux::copy()
     {
         return Ok(command);

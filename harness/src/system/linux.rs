@@ -6,16 +6,39 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::{fs, io, mem, ptr};
 
+use super::memory::{kilobytes, own_status};
 pub(super) use super::unix::catch_signals;
 pub(crate) use super::unix::{cpu_time, end_group, isolate, largest_child_rss, logical_cpus, wait};
 
 /// What this system lacks, for the results to say.
-pub(crate) const LIMITS: &[&str] = &[];
+pub(crate) fn limits() -> Vec<&'static str> {
+    let lacks_peak = kilobytes(&own_status(), PEAK).is_none();
+    Vec::from_iter(lacks_peak.then_some(
+        "This system, like gVisor, does not tell a process's own peak memory. A sample's peak may include the harness's, and its own memory may be too low.",
+    ))
+}
 
-/// This process's peak resident memory. `ru_maxrss` would include the parent's.
+/// The line of a process's status that has its peak resident memory.
+const PEAK: &str = "VmHWM:";
+
+/// This process's peak resident memory.
 pub(crate) fn peak_rss() -> Option<u64> {
-    let peak = field("/proc/self/status", "VmHWM", ':')?;
-    Some(peak.strip_suffix(" kB")?.parse::<u64>().ok()? * 1024)
+    peak_rss_given(&own_status())
+}
+
+/// `ru_maxrss` is the second choice, because it starts from the parent's peak.
+fn peak_rss_given(status: &str) -> Option<u64> {
+    kilobytes(status, PEAK).or_else(|| super::unix::peak_rss_of(libc::RUSAGE_SELF))
+}
+
+/// Under `ulimit -v`, makes threads that start later share one arena of the allocator. glibc would
+/// reserve 64 MB of addresses for each, and leave none for the search.
+pub(crate) fn save_address_space() {
+    #[cfg(target_env = "gnu")]
+    if super::available_address_space().is_some() {
+        // SAFETY: the call takes no pointer, and locks the allocator itself.
+        unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
 }
 
 pub(crate) fn cpu_name() -> Option<String> {
@@ -85,7 +108,7 @@ pub(crate) fn pin(cpus: &[usize]) -> io::Result<()> {
 }
 
 /// Starts the very build that is running, even if a newer one has taken its path.
-pub(crate) fn own_executable() -> io::Result<Command> {
+pub(super) fn own_executable() -> io::Result<Command> {
     let mut command = Command::new("/proc/self/exe");
     command.arg0(std::env::current_exe()?);
     Ok(command)
@@ -139,4 +162,16 @@ fn children() -> Vec<libc::pid_t> {
         .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
         .filter(|id| field(&format!("/proc/{id}/status"), "PPid", ':').as_ref() == Some(&own))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_status_without_a_peak_still_gives_one() {
+        assert_eq!(peak_rss_given("VmHWM:\t 2 kB\nVmRSS:\t 1 kB\n"), Some(2048));
+        drop(std::hint::black_box(vec![1_u8; 32 << 20]));
+        assert!(peak_rss_given("VmSize:\t9 kB\nVmRSS:\t1 kB\n").unwrap() >= 30 << 20);
+    }
 }

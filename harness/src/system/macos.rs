@@ -8,18 +8,19 @@ pub(super) use super::unix::catch_signals;
 pub(crate) use super::unix::{cpu_time, end_group, isolate, largest_child_rss, logical_cpus, wait};
 
 /// What this system lacks, for the results to say.
-pub(crate) const LIMITS: &[&str] =
-    &["This system cannot pin a process to a CPU, so samples were not pinned and times vary more."];
+pub(crate) fn limits() -> Vec<&'static str> {
+    vec![
+        "This system cannot pin a process to a CPU, so samples were not pinned and times vary more.",
+    ]
+}
 
 /// This process's peak resident memory.
 pub(crate) fn peak_rss() -> Option<u64> {
-    // SAFETY: `rusage` is plain data, and the call writes only to it.
-    let (code, usage) = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::getrusage(libc::RUSAGE_SELF, &mut usage), usage)
-    };
-    (code == 0).then(|| super::unix::max_rss(&usage))
+    super::unix::peak_rss_of(libc::RUSAGE_SELF)
 }
+
+/// Only glibc's allocator needs telling.
+pub(crate) fn save_address_space() {}
 
 pub(crate) fn cpu_name() -> Option<String> {
     output("sysctl", &["-n", "machdep.cpu.brand_string"])
@@ -38,7 +39,7 @@ fn output(program: &str, arguments: &[&str]) -> Option<String> {
     output.status.success().then(|| text.trim().to_owned())
 }
 
-pub(crate) fn own_executable() -> io::Result<Command> {
+pub(super) fn own_executable() -> io::Result<Command> {
     Ok(Command::new(std::env::current_exe()?))
 }
 

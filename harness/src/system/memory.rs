@@ -13,7 +13,7 @@ pub(crate) struct Resident {
 
 impl Resident {
     pub(crate) fn now() -> Self {
-        let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let status = own_status();
         let parts = kilobytes(&status, "RssAnon:").zip(kilobytes(&status, "VmRSS:"));
         Self {
             peak: super::peak_rss(),
@@ -38,21 +38,31 @@ impl Resident {
     }
 }
 
+/// A program's name may not be UTF-8.
+pub(super) fn own_status() -> String {
+    String::from_utf8_lossy(&fs::read("/proc/self/status").unwrap_or_default()).into_owned()
+}
+
 /// The bytes in a line of `/proc` such as `VmRSS:  1024 kB`.
 pub(super) fn kilobytes(text: &str, label: &str) -> Option<u64> {
     number_in(text, label).map(|kilobytes| kilobytes * 1024)
 }
 
-/// The least of the free memory, the limit on the address space, and the limits of the control
-/// groups, by which containers and Slurm confine a job.
+/// What `ulimit -v` leaves, if it is set. This program's code and its threads' stacks count against it.
+pub(crate) fn available_address_space() -> Option<u64> {
+    let limit = number_after("/proc/self/limits", "Max address space")?;
+    Some(limit.saturating_sub(kilobytes(&own_status(), "VmSize:").unwrap_or(0)))
+}
+
+/// The least of the free memory and the limits of the control groups, by which containers and Slurm
+/// confine a job.
 pub(crate) fn available_memory() -> Option<u64> {
     let free = number_after("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes * 1024);
-    let address_space = number_after("/proc/self/limits", "Max address space");
     let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
     let of_groups = groups
         .lines()
         .filter_map(|line| group_limit(Path::new("/sys/fs/cgroup"), line));
-    free.into_iter().chain(address_space).chain(of_groups).min()
+    free.into_iter().chain(of_groups).min()
 }
 
 /// The tightest limit on the group that a line of `/proc/self/cgroup` names, or on one above it.

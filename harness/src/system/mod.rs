@@ -6,6 +6,8 @@ mod image;
 pub(crate) mod interrupt;
 mod memory;
 mod placement;
+mod programs;
+mod runner;
 pub(crate) mod valgrind;
 
 #[cfg(target_os = "linux")]
@@ -20,19 +22,23 @@ mod os;
 #[cfg(unix)]
 mod unix;
 
+use std::fs::File;
+use std::io::{self, ErrorKind};
 use std::num::NonZero;
 use std::process::ExitStatus;
 use std::time::Duration;
 
 pub(crate) use family::Family;
-pub(crate) use image::{hand_over, is_profiled, own_image, own_path};
-pub(crate) use memory::{Resident, available_memory};
+pub(crate) use image::{hand_over, is_profiled, own_executable, own_image, own_path};
+pub(crate) use memory::{Resident, available_address_space, available_memory};
 pub(crate) use os::{
-    LIMITS, adopt_descendants, cpu_name, cpu_time, end_descendants, end_group, isolate,
-    largest_child_rss, logical_cpus, os_name, own_executable, peak_rss, pin, tie_to_parent,
-    topology, wait,
+    adopt_descendants, cpu_name, cpu_time, end_descendants, end_group, isolate, largest_child_rss,
+    limits, logical_cpus, os_name, peak_rss, pin, save_address_space, tie_to_parent, topology,
+    wait,
 };
 pub(crate) use placement::{pinning_order, reserve_cpus};
+pub(crate) use programs::program_file;
+pub(crate) use runner::own_file;
 
 /// How a process ended, and what it used.
 pub(crate) struct Usage {
@@ -46,9 +52,49 @@ pub(crate) fn usable_cpus() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)
 }
 
+/// Waits until the file is on its disk, as far as its file system can promise that. On macOS, network
+/// shares refuse the thorough way, and some file systems have no way at all.
+pub(crate) fn sync(file: &File) -> io::Result<()> {
+    let is_refusal = |error: &io::Error| {
+        #[cfg(unix)]
+        if matches!(error.raw_os_error(), Some(libc::ENOTSUP | libc::ENOTTY)) {
+            return true;
+        }
+        matches!(
+            error.kind(),
+            ErrorKind::Unsupported | ErrorKind::InvalidInput
+        )
+    };
+    let synced = file.sync_all();
+    #[cfg(unix)]
+    let synced = match synced {
+        Err(error) if is_refusal(&error) => unix::plain_sync(file),
+        other => other,
+    };
+    synced.or_else(|error| {
+        if is_refusal(&error) {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_file_system_that_cannot_sync_is_no_error_but_a_failure_is() {
+        use std::os::unix::fs::OpenOptionsExt;
+
+        let refusing = File::create("/dev/null").unwrap();
+        assert!(refusing.sync_all().is_err() && sync(&refusing).is_ok());
+        let mut only_a_path = File::options();
+        only_a_path.read(true).custom_flags(libc::O_PATH);
+        assert!(sync(&only_a_path.open(".").unwrap()).is_err());
+    }
 
     #[test]
     fn peak_memory_covers_what_was_touched() {

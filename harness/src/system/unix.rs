@@ -1,7 +1,9 @@
 //! What Linux and macOS share.
 #![allow(unsafe_code)]
 
+use std::fs::File;
 use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
@@ -38,12 +40,26 @@ pub(crate) fn end_group(leader: u32) {
 
 /// The highest peak memory of any descendant that has been waited for.
 pub(crate) fn largest_child_rss() -> Option<u64> {
+    peak_rss_of(libc::RUSAGE_CHILDREN)
+}
+
+/// The peak resident memory of `RUSAGE_SELF` or `RUSAGE_CHILDREN`.
+pub(super) fn peak_rss_of(who: libc::c_int) -> Option<u64> {
     // SAFETY: `rusage` is plain data, and the call writes only to it.
     let (code, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage), usage)
+        (libc::getrusage(who, &mut usage), usage)
     };
     (code == 0).then(|| max_rss(&usage))
+}
+
+/// Hands the file's data to its disk or server, without asking that to empty its own cache.
+pub(super) fn plain_sync(file: &File) -> io::Result<()> {
+    // SAFETY: the call takes no pointer, and the file is open.
+    match unsafe { libc::fsync(file.as_raw_fd()) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
 }
 
 /// Waits for `child` to end, and calls `on_exit` while the system still describes it.
@@ -73,7 +89,7 @@ pub(crate) fn wait(child: Child, on_exit: impl FnOnce()) -> io::Result<Usage> {
     })
 }
 
-pub(super) fn max_rss(usage: &libc::rusage) -> u64 {
+fn max_rss(usage: &libc::rusage) -> u64 {
     let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     usage.ru_maxrss as u64 * unit
 }

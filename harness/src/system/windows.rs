@@ -1,9 +1,11 @@
 //! Windows.
 #![allow(unsafe_code)]
 
-use std::os::windows::io::AsRawHandle;
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 use std::{env, io, mem, ptr};
 
@@ -11,21 +13,29 @@ use windows_sys::Win32::Foundation::{FILETIME, HANDLE};
 use windows_sys::Win32::System::Console::{CTRL_C_EVENT, SetConsoleCtrlHandler};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
-    SetInformationJobObject,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicProcessIdList,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, GetProcessTimes,
+    CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, GetProcessTimes, OpenProcess,
+    PROCESS_QUERY_LIMITED_INFORMATION,
 };
 
 use super::{Usage, interrupt};
 
 /// What this system lacks, for the results to say.
-pub(crate) const LIMITS: &[&str] = &[
-    "Samples are not pinned to CPUs on Windows, so times vary more.",
-    "Windows counts CPU time in steps of about 16 ms, so it is rough for short samples.",
-];
+pub(crate) fn limits() -> Vec<&'static str> {
+    vec![
+        "Samples are not pinned to CPUs on Windows, so times vary more.",
+        "Windows counts CPU time in steps of about 16 ms, so it is rough for short samples.",
+    ]
+}
+
+/// The job that this process and all its descendants are in, once it has adopted them.
+static JOB: OnceLock<OwnedHandle> = OnceLock::new();
+/// The most processes of one program that are watched at a time.
+const MOST_WATCHED: usize = 1024;
 
 /// The CPU time of all this process's threads.
 pub(crate) fn cpu_time() -> Option<Duration> {
@@ -37,9 +47,62 @@ pub(crate) fn peak_rss() -> Option<u64> {
     peak_rss_of(own_process())
 }
 
+/// The highest peak memory of any descendant that was alive at this call or an earlier one. The direct
+/// child may be only a launcher, as the Python of a virtual environment is.
 pub(crate) fn largest_child_rss() -> Option<u64> {
-    None
+    // An open handle keeps a process's figures after it has ended.
+    static SEEN: Mutex<BTreeMap<u32, OwnedHandle>> = Mutex::new(BTreeMap::new());
+    let mut seen = SEEN.lock().unwrap_or_else(PoisonError::into_inner);
+    for id in descendants() {
+        if let Entry::Vacant(place) = seen.entry(id) {
+            // SAFETY: the call takes no pointer.
+            let process = unsafe { OpenProcess(PROCESS_QUERY_LIMITED_INFORMATION, 0, id) };
+            if !process.is_null() {
+                // SAFETY: the handle is open, and nothing else closes it.
+                place.insert(unsafe { OwnedHandle::from_raw_handle(process) });
+            }
+        }
+    }
+    let peaks = seen.values().map(|it| peak_rss_of(it.as_raw_handle()));
+    peaks.flatten().max()
 }
+
+fn descendants() -> Vec<u32> {
+    /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
+    #[repr(C)]
+    struct List {
+        assigned: u32,
+        listed: u32,
+        ids: [usize; MOST_WATCHED],
+    }
+    let mut list = List {
+        assigned: 0,
+        listed: 0,
+        ids: [0; MOST_WATCHED],
+    };
+    if let Some(job) = JOB.get().map(OwnedHandle::as_raw_handle) {
+        let (place, size) = ((&raw mut list).cast(), mem::size_of::<List>() as u32);
+        // SAFETY: the pointer is to a live local of the size passed, and the last may be null.
+        unsafe {
+            QueryInformationJobObject(
+                job,
+                JobObjectBasicProcessIdList,
+                place,
+                size,
+                ptr::null_mut(),
+            )
+        };
+    }
+    let ids = list
+        .ids
+        .iter()
+        .take(list.listed as usize)
+        .map(|&id| id as u32);
+    ids.filter(|&id| id != std::process::id()).collect()
+}
+
+/// Only glibc's allocator needs telling.
+pub(crate) fn save_address_space() {}
 
 /// Waits for `child` to end, and calls `on_exit` at once.
 pub(crate) fn wait(mut child: Child, on_exit: impl FnOnce()) -> io::Result<Usage> {
@@ -86,7 +149,7 @@ pub(crate) fn logical_cpus() -> Option<usize> {
     env::var("NUMBER_OF_PROCESSORS").ok()?.parse().ok()
 }
 
-pub(crate) fn own_executable() -> io::Result<Command> {
+pub(super) fn own_executable() -> io::Result<Command> {
     Ok(Command::new(env::current_exe()?))
 }
 
@@ -111,12 +174,15 @@ pub(crate) fn adopt_descendants() {
     let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
     limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
     let size = mem::size_of_val(&limits) as u32;
-    // SAFETY: null asks for the defaults, and `limits` is a live local of the size passed.
+    // SAFETY: null asks for the defaults, and `limits` is a live local of the size passed. A job
+    // that could be joined is open, and the static never closes it.
     unsafe {
         let job = CreateJobObjectW(ptr::null(), ptr::null());
         let limits = (&raw const limits).cast();
         SetInformationJobObject(job, JobObjectExtendedLimitInformation, limits, size);
-        AssignProcessToJobObject(job, own_process());
+        if AssignProcessToJobObject(job, own_process()) != 0 {
+            JOB.get_or_init(|| OwnedHandle::from_raw_handle(job));
+        }
     }
 }
 

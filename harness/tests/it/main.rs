@@ -29,4 +29,5 @@ mod since;
 mod solve;
 mod suite_files;
 mod sweeps;
+mod systems;
 mod workspace;

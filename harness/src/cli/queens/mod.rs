@@ -20,7 +20,7 @@ use crate::units::{Unit, counted};
 /// Up to this size a count is over at once, so it follows even the first few boards.
 const QUICK_N: u32 = 16;
 
-/// A need for this much memory is stated and checked before the count starts.
+/// A need for this much memory is stated before the count starts.
 const NOTABLE_BYTES: u64 = 64_000_000;
 
 /// Count the ways to place N queens on an N by N board, none attacking another
@@ -99,7 +99,7 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
         None => None,
     };
 
-    check_memory(&engine, &instance, &context)?;
+    check_memory(engine.description().name, &instance, &context)?;
     let subject = || Ok(Subject::Queens(instance.clone()));
     let chosen = (engine.choice(), engine.description());
     let count = |context: &Context| single::solve(&engine, &instance, context);
@@ -170,28 +170,34 @@ fn check_count(instance: &QueensInstance, count: Answer, engine: &str) -> Result
     }
 }
 
-fn check_memory(
-    engine: &Selected<Queens>,
-    instance: &QueensInstance,
-    context: &Context,
-) -> Result<()> {
-    let (name, threads) = (engine.description().name, context.threads());
+/// Refuses a count that would run out of memory. The `context`'s threads have their stacks already.
+pub(super) fn check_memory(name: &str, instance: &QueensInstance, context: &Context) -> Result<()> {
+    let threads = context.threads();
     let need = Queens::memory(name, instance, threads);
-    if need < NOTABLE_BYTES {
-        return Ok(());
-    }
     let show = |bytes: u64| Unit::Bytes.show(bytes as f64);
     let statement = format!(
         "{name} needs about {} of memory for N={instance} on {}",
         show(need),
         counted(threads, "thread")
     );
-    match system::available_memory() {
-        Some(available) if available < need => bail!(
-            "{statement}, but {} is available; use fewer threads, or --engine simd, which needs next to none",
+    let remedy = "use fewer threads, or --engine simd, which needs next to none";
+    if let Some(available) = system::available_memory().filter(|&it| it < need) {
+        bail!(
+            "{statement}, but {} is available; {remedy}",
             show(available)
-        ),
-        _ => note!("{statement}"),
+        );
+    }
+    // A list that grows takes addresses for twice what it holds.
+    let addresses = need + need / 2;
+    if let Some(left) = system::available_address_space().filter(|&it| it < addresses) {
+        bail!(
+            "{statement}, and {} of address space, but `ulimit -v` leaves {} beside the program and its threads' stacks; {remedy}",
+            show(addresses),
+            show(left)
+        );
+    }
+    if need >= NOTABLE_BYTES {
+        note!("{statement}");
     }
     Ok(())
 }

@@ -7,9 +7,26 @@ use std::process::Stdio;
 use std::time::UNIX_EPOCH;
 
 use crate::measure::protocol::Fault;
+use crate::system;
 
 const CRLF: &str = "has Windows line ends (CRLF); save it with LF, as dos2unix does";
 const SHELLS: [&str; 4] = ["sh", "bash", "dash", "zsh"];
+
+/// What stubs print, and what is missing then. macOS and Windows have such stubs in place of tools
+/// that are not installed, so the command is found, starts and fails.
+const STUBS: [(&str, &str); 5] = [
+    ("Unable to locate a Java Runtime", "Java"),
+    ("No Java runtime present", "Java"),
+    ("No developer tools were found", "Xcode"),
+    ("invalid active developer path", "Xcode"),
+    ("Python was not found; run without arguments", "Python"),
+];
+
+/// A skip, if the program that failed with these `errors` was only a stub.
+pub(super) fn of_stub(errors: &str) -> Option<Fault> {
+    let (_, tool) = STUBS.iter().find(|(sign, _)| errors.contains(sign))?;
+    Some(Fault::skipped(format!("{tool} is not installed")))
+}
 
 /// Why `program` could not be started from `directory`.
 pub(super) fn of_start(program: &str, directory: &Path, error: &io::Error) -> Fault {
@@ -59,7 +76,9 @@ impl Script {
         let is_bare = !program.contains(std::path::is_separator);
         let searched = std::env::split_paths(&path).filter(|_| is_bare);
         let folders = [PathBuf::from(directory)].into_iter().chain(searched);
-        let file = folders.map(|it| it.join(program)).find(|it| it.is_file())?;
+        let file = folders
+            .map(|it| system::program_file(&it.join(program)))
+            .find(|it| it.is_file())?;
         let mut start = Vec::new();
         (File::open(file).ok()?.take(1024).read_to_end(&mut start)).ok()?;
         Some(Self(String::from_utf8_lossy(&start).into_owned()))

@@ -126,7 +126,7 @@ fn spawn(work: &ProgramWork, empty: &EmptyInput) -> Result<Child, Fault> {
         .split_first()
         .ok_or_else(|| Fault::crashed("the command is empty"))?;
     let directory = Path::new(&work.directory);
-    let beside_suite = directory.join(program);
+    let beside_suite = system::program_file(&directory.join(program));
     let mut command = Command::new(match beside_suite.is_file() {
         true => beside_suite,
         false => PathBuf::from(program),
@@ -182,7 +182,8 @@ fn conclude(
     stderr: &Capture,
 ) -> Result<Reply, Fault> {
     if !usage.status.success() {
-        return Err(Fault::crashed(format!("ended with {}", usage.status)));
+        let crash = || Fault::crashed(format!("ended with {}", usage.status));
+        return Err(diagnosis::of_stub(&stderr.text()).unwrap_or_else(crash));
     }
     let Some(patterns) = &work.patterns else {
         return Ok(Reply::default());
