@@ -8,32 +8,44 @@ use crate::workspace::{Ended, Workspace};
 
 const PAGE: &str = include_str!("../../../docs/ci.md");
 
-/// Stand-ins for the programs that would reach a server, and a Cargo that reuses what the tests have
-/// compiled: it makes debug builds, offline, of the versions in our lock file.
-fn install_stand_ins(workspace: &Workspace) {
-    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    let cargo = format!(
-        "[ \"$1\" = add ] && cp '{}/Cargo.lock' .\n\
-        for word; do shift; [ \"$word\" = --release ] || set -- \"$@\" \"$word\"; done\n\
-        CARGO_TARGET_DIR='{}' CARGO_PROFILE_DEV_DEBUG=false CARGO_NET_OFFLINE=true exec '{}' \"$@\"",
-        checkout.display(),
-        target.display(),
-        env!("CARGO")
+/// Puts a checkout of searchbench beside the new crate. To save minutes of compiling, its `harness`
+/// only passes on the library that the release build has made.
+fn install_checkout(workspace: &Workspace) {
+    let release = Path::new(env!("CARGO_BIN_EXE_searchbench"))
+        .parent()
+        .unwrap();
+    let release = release.with_file_name("release").display().to_string();
+    let manifest = "[package]\nname = 'searchbench'\nversion = '0.1.0'\nedition = '2024'";
+    let settings = format!(
+        "build.rustflags = ['--extern=compiled={release}/libsearchbench.rlib', '-Ldependency={release}/deps']"
     );
-    let comment = "echo \"$@\" >../comment && cat check.md >>../comment";
-    fs::create_dir(workspace.path("bin")).unwrap();
-    for (name, script) in [("cargo", &*cargo), ("gh", comment), ("curl", comment)] {
-        fs::write(workspace.path("script"), format!("#!/bin/sh\n{script}\n")).unwrap();
-        workspace
-            .shell(&format!("install script bin/{name}"))
-            .expect(0);
+    let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+    workspace
+        .shell("mkdir -p searchbench/harness/src .cargo")
+        .expect(0);
+    for (file, text) in [
+        ("searchbench/harness/Cargo.toml", manifest),
+        ("searchbench/harness/src/lib.rs", "pub use compiled::*;"),
+        (".cargo/config.toml", &settings),
+    ] {
+        fs::write(workspace.path(file), text).unwrap();
     }
-    std::os::unix::fs::symlink(checkout, workspace.path("searchbench")).unwrap();
+    std::os::unix::fs::symlink(examples, workspace.path("searchbench/harness/examples")).unwrap();
+}
+
+/// Replaces the two programs that would reach a server. They write the comment to a file.
+fn install_stand_ins(workspace: &Workspace) {
+    let script = "#!/bin/sh\necho \"$@\" >../comment && cat check.md >>../comment\n";
+    fs::write(workspace.path("script"), script).unwrap();
+    workspace
+        .shell("mkdir bin && install script bin/gh && install script bin/curl")
+        .expect(0);
 }
 
 fn in_crate(workspace: &Workspace, script: &str) -> Ended {
-    workspace.shell(&format!("cd my-search\n{script}"))
+    workspace.shell(&format!(
+        "unset CARGO_TARGET_DIR RUSTFLAGS; cd my-search\n{script}"
+    ))
 }
 
 /// Types the worked example, and holds each check to the verdict that the page shows.
@@ -74,9 +86,10 @@ fn scripts(recipe: &str) -> Vec<String> {
 }
 
 #[test]
-#[ignore = "needs git and valgrind, and compiles the harness again"]
+#[ignore = "needs git, valgrind and `cargo build --release`"]
 fn the_example_and_both_recipes_work_as_written() {
     let workspace = Workspace::new("");
+    install_checkout(&workspace);
     install_stand_ins(&workspace);
     type_the_example(&workspace);
 
@@ -92,8 +105,8 @@ fn the_example_and_both_recipes_work_as_written() {
         .expect(0);
     let recipes = Vec::from_iter(manual::blocks(PAGE, "yaml").map(scripts));
     let variables = [
-        format!("BEFORE={before}PULL=7 GITHUB_STEP_SUMMARY=../summary"),
-        format!("CI_COMMIT_BEFORE_SHA={before}CI_MERGE_REQUEST_IID=7"),
+        format!("BEFORE={before}PULL=4711 GITHUB_STEP_SUMMARY=../summary"),
+        format!("CI_COMMIT_BEFORE_SHA={before}CI_MERGE_REQUEST_IID=4711"),
     ];
     assert_eq!(recipes.len(), variables.len());
     for (scripts, variables) in recipes.iter().zip(variables) {
@@ -105,10 +118,13 @@ fn the_example_and_both_recipes_work_as_written() {
         let [comment, junit] = ["comment", "my-search/check.xml"]
             .map(|it| fs::read_to_string(workspace.path(it)).unwrap());
         assert!(
-            comment.contains('7') && comment.contains("**FAIL**"),
+            comment.contains("4711") && comment.contains("**FAIL**"),
             "{comment}"
         );
         assert!(junit.contains("</failure>"), "{junit}");
         in_crate(&workspace, "rm check.md check.xml ../comment").expect(0);
     }
+
+    // A pull request is compared with its base, and the last commit alone is harmless.
+    in_crate(&workspace, &format!("set -e\nBEFORE=\n{}", recipes[0][0])).expect(0);
 }

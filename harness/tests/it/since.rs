@@ -101,6 +101,7 @@ fn a_path_into_the_work_tree_never_stands_in_for_the_old_build() {
         .expect(1);
 
     let unbuilt = repository("command = ['./built']");
+    unbuilt.since("HEAD", 1, "needs --build");
     unbuilt.in_repo("install mine.sh built").expect(0);
     unbuilt.since("HEAD", 1, "needs --build");
 }

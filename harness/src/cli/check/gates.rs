@@ -240,8 +240,10 @@ impl<'a> Check<'a> {
                 Measure::Instructions => "counts vary if a program is random, or repeats its work by the clock; fix its seed and its iterations, or raise --budget",
             });
         }
-        let is_old_failure =
-            |it: &Judgement| it.verdict == Verdict::Fail && it.figure.starts_with("old build");
+        let is_old_failure = |it: &Judgement| {
+            let blames = |builds| it.figure.starts_with(builds);
+            it.verdict == Verdict::Fail && (blames("old build") || blames("both builds skipped"))
+        };
         if self.revisions.old.checkout.is_some() && self.judgements.iter().any(is_old_failure) {
             self.note("the old revision runs from a copy of its committed files; a program that has to be compiled needs --build");
         }
