@@ -80,7 +80,9 @@ impl<'a> Check<'a> {
             );
         }
         let reserved = system::reserve_cpus(self.suite.most_threads(), &[]);
-        self.notes.extend(wording::shared_cpus(&reserved.shared));
+        if measure == Measure::Time || !self.suite.info.targets.is_empty() {
+            self.notes.extend(wording::shared_cpus(&reserved.shared));
+        }
         if baseline.is_none() {
             self.note(files::missing_baseline(self.args));
         }

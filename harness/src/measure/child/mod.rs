@@ -26,6 +26,9 @@ pub use heap::CountingAllocator;
 /// How often an engine's memory is held against its limit.
 const MEMORY_LOOKS: Duration = Duration::from_millis(20);
 
+/// The engine's workers inherit this name, by which a profile tells their work from the harness's.
+const ENGINE_THREAD: &str = "sample";
+
 /// What a sample may take.
 #[derive(Clone, Copy)]
 struct Limits {
@@ -116,11 +119,13 @@ fn supervise(
         let _ = writeln!(io::stderr(), "{panic}");
         process::exit(101);
     }));
-    thread::spawn(move || {
+    let search = move || {
         let new_pass = |extra| drop(sender.send(Event::NewPass(extra)));
         let reply = engine::run(&work, &registry, &new_pass);
         drop(sender.send(Event::Finished(reply.map(Box::new))));
-    });
+    };
+    let thread = thread::Builder::new().name(ENGINE_THREAD.to_owned());
+    thread.spawn(search).map_err(Fault::of_surroundings)?;
     let mut deadline = Instant::now() + timeout;
     loop {
         let left = deadline.saturating_duration_since(Instant::now());
