@@ -187,8 +187,8 @@ pub(super) fn check_memory(name: &str, instance: &QueensInstance, context: &Cont
             show(available)
         );
     }
-    // A list that grows takes addresses for twice what it holds.
-    let addresses = need + need / 2;
+    // Lists reserve more than they fill: a tenth more in all, as measured at N=20 on eight threads.
+    let addresses = need + need / 4;
     if let Some(left) = system::available_address_space().filter(|&it| it < addresses) {
         bail!(
             "{statement}, and {} of address space, but `ulimit -v` leaves {} beside the program and its threads' stacks; {remedy}",
