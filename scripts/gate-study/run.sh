@@ -7,7 +7,7 @@ CHECKS defaults to 100; 0 only builds. The conditions, with their default budget
   one-thread=20s   nothing else runs
   busy=3s          a loop keeps another CPU busy (Linux only)
   two-threads=2s
-  instructions=2s  counts them, while a loop keeps every CPU busy
+  instructions=2m  counts them, while a loop keeps every CPU busy
 example: $0 20 one-thread busy=10s"
 
 refuse() {
@@ -98,7 +98,7 @@ for condition in "${conditions[@]}"; do
     one-thread) title="One thread" filter=serial budget=20s ;;
     busy) title="One thread, other core busy" filter=serial budget=3s && keep_busy ;;
     two-threads) title="Two threads" filter=parallel budget=2s ;;
-    instructions) title="Instructions, every CPU busy" filter=counted budget=2s measure=instructions more=2% && keep_all_busy ;;
+    instructions) title="Instructions, every CPU busy" filter=counted budget=2m measure=instructions more=2% && keep_all_busy ;;
     esac
     [[ $condition != *=* ]] || budget=${condition#*=}
     study "$title" "None" original
