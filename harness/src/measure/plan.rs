@@ -6,6 +6,9 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::suite::SuiteCase;
 
+/// Benchmark, instance, engine and threads.
+pub(super) type CaseKey = (String, String, String, usize);
+
 /// The cases of one round by instance, in an order that depends only on `seed` and `round`.
 ///
 /// Instances are shuffled, and then the cases of each. Samples that will be compared thus run close

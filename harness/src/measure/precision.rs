@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::rounds::CaseKey;
+use super::plan::CaseKey;
 use crate::record::{RunInfo, Sample, SuiteInfo};
 use crate::suite::MAX_ROUNDS;
 use crate::summary::{CaseSummary, Summary};

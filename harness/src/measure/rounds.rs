@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::judge::Judge;
+use super::plan::CaseKey;
 use super::{Executor, plan, precision};
 use crate::record::{Ceiling, Checked, Rows, Sample, Status, Store, Timing, TraceRow};
 use crate::suite::{MAX_ROUNDS, MAX_SAMPLES, Suite, SuiteCase};
@@ -44,9 +45,6 @@ pub(crate) struct Session<'a> {
     /// Whether there is time for more rounds than the suite's own.
     has_budget: &'a dyn Fn() -> bool,
 }
-
-/// Benchmark, instance, engine and threads.
-pub(super) type CaseKey = (String, String, String, usize);
 
 fn key(sample: &Sample) -> CaseKey {
     let [benchmark, instance, engine] =

@@ -1,7 +1,6 @@
 //! A report as a list of blocks, before it is written in any markup. All text is plain.
 
 use super::glance::Glance;
-use super::terms::Term;
 use crate::chart::{Chart, Saved};
 
 /// The most rows that a table shows; `summary.csv` has the rest.
@@ -90,6 +89,13 @@ pub(super) enum Block {
     Overview(Vec<Glance>),
     Charts(Vec<Illustration>),
     Fold(Fold),
+}
+
+/// A term, the phrases that show it to be in use, and what it means.
+pub(super) struct Term {
+    pub(super) name: &'static str,
+    pub(super) signs: &'static [&'static str],
+    pub(super) meaning: &'static str,
 }
 
 /// Blocks that the page shows on demand.

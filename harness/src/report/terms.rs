@@ -1,13 +1,6 @@
 //! Explains each of a report's terms below the block in which it first appears.
 
-use super::document::Block;
-
-/// A term, the phrases that show it to be in use, and what it means.
-pub(super) struct Term {
-    pub(super) name: &'static str,
-    signs: &'static [&'static str],
-    pub(super) meaning: &'static str,
-}
+use super::document::{Block, Term};
 
 const fn term(name: &'static str, signs: &'static [&'static str], meaning: &'static str) -> Term {
     Term {

@@ -1,15 +1,16 @@
 //! Builds one side of a comparison: with Cargo, with the user's own command, or not at all.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cache::{self, Cache};
+use super::cache::Cache;
 use super::cargo::{self, Artifact, Choice, Project};
+use super::command::fresh_command;
 use super::dependencies::Dependencies;
-use super::git::{GIT_VARIABLES, Repository};
+use super::files::{self, modified};
+use super::git::Repository;
 use super::{Built, Checkout, Order, links, resolved};
 use crate::record::Commit;
 use crate::{measure, system};
@@ -132,13 +133,11 @@ impl<'a> Builder<'a> {
         }
         let mut files = [self.repository.tracked_files()?, untracked].concat();
         files.retain(|file| root.join(file).symlink_metadata().is_ok());
-        let dates = files
-            .iter()
-            .map(|file| (file, cache::modified(&root.join(file))));
+        let dates = files.iter().map(|file| (file, modified(&root.join(file))));
         let state = format!("{:?}", Vec::from_iter(dates));
         self.cached(head, "the work tree", &state, |copy| {
             let mut files = files.iter();
-            Ok(files.try_for_each(|file| cache::copy(&root.join(file), &copy.join(file)))?)
+            Ok(files.try_for_each(|file| files::copy(&root.join(file), &copy.join(file)))?)
         })
     }
 
@@ -193,7 +192,7 @@ impl<'a> Builder<'a> {
         for name in names.filter(|name| !tracked.iter().any(|file| name == Path::new(file))) {
             let (own, lent) = (self.repository.root.join(&name), copy.join(&name));
             if own.is_file() && !lent.exists() {
-                cache::copy(&own, &lent)?;
+                files::copy(&own, &lent)?;
             }
         }
         Ok(())
@@ -233,7 +232,7 @@ impl<'a> Builder<'a> {
                 // The next revision overwrites the shared target folder.
                 let keep = |built: &PathBuf| {
                     let kept = self.target_in(copy).join(built.strip_prefix(&target)?);
-                    cache::copy(built, &kept)?;
+                    files::copy(built, &kept)?;
                     Ok(kept)
                 };
                 built.iter().map(keep).collect()
@@ -356,19 +355,4 @@ fn run_shell(line: &str, folder: &Path) -> Result<()> {
     let status = command.args([flag, line]).stdout(io::stderr()).status()?;
     ensure!(status.success(), "`{line}` ended with {status}");
     Ok(())
-}
-
-/// A command without the variables that `cargo run` or a git hook has set for this process.
-pub(super) fn fresh_command(program: &str, folder: &Path) -> Command {
-    let mut command = Command::new(program);
-    let is_inherited = |name: &str| {
-        name.starts_with("CARGO_PKG_")
-            || name.starts_with("CARGO_MANIFEST_")
-            || GIT_VARIABLES.contains(&name)
-    };
-    for (name, _) in env::vars_os().filter(|it| it.0.to_str().is_some_and(is_inherited)) {
-        command.env_remove(name);
-    }
-    command.current_dir(folder).stdin(Stdio::null());
-    command
 }

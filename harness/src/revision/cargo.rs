@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::builder::fresh_command;
+use super::command::fresh_command;
 
 const MANIFEST: &str = "Cargo.toml";
 

@@ -8,8 +8,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::cache::{copy, entries, modified};
 use super::cargo::Artifact;
+use super::files::{copy, entries, modified};
 
 /// The folders in which Cargo keeps a compiled crate, under names that end with the same hash.
 const STORES: [&str; 3] = ["deps", "build", ".fingerprint"];

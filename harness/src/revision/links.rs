@@ -3,13 +3,13 @@
 //! A path that leads out of the repository must still reach what it reached from the work tree. One
 //! that stays inside must reach the copy, even if it is absolute.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use anyhow::{Context, Result};
 use toml::Value;
 
-use super::cache::entries;
+use super::files::{entries, link};
 use super::normalized;
 
 /// Mends the Cargo manifests and settings, and the symbolic links, in a `copy` of `root`.
@@ -28,7 +28,7 @@ impl Move<'_> {
         for path in entries(&self.copy.join(folder)) {
             let mended = if path.is_symlink() {
                 let target = self.redirect(folder, &fs::read_link(&path)?);
-                target.map_or(Ok(()), |target| Ok(make(&target, &path)?))
+                target.map_or(Ok(()), |target| Ok(link(&target, &path)?))
             } else if path.is_dir() {
                 self.mend_folder(path.strip_prefix(self.copy)?)
             } else if path.ends_with("Cargo.toml") {
@@ -81,18 +81,6 @@ impl Move<'_> {
     }
 }
 
-/// Makes a symbolic link at `place`, in place of any that is there.
-pub(super) fn make(target: &Path, place: &Path) -> io::Result<()> {
-    let _ = fs::remove_file(place);
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(target, place);
-    #[cfg(windows)]
-    match place.with_file_name("").join(target).is_dir() {
-        true => std::os::windows::fs::symlink_dir(target, place),
-        false => std::os::windows::fs::symlink_file(target, place),
-    }
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -105,7 +93,7 @@ mod tests {
         let text = "[dependencies]\nnear = { path = '..' }\nfar = { path = '../../far' }\n\
             [patch.crates-io]\nabsolute.path = '/home/ann/mine/lib'";
         fs::write(&manifest, text).unwrap();
-        make(Path::new("../data"), &copy.join("data")).unwrap();
+        link(Path::new("../data"), &copy.join("data")).unwrap();
         mend(Path::new("/home/ann/mine"), copy).unwrap();
 
         let mended: Value = toml::from_str(&fs::read_to_string(manifest).unwrap()).unwrap();

@@ -7,7 +7,9 @@ mod builder;
 mod cache;
 mod cargo;
 mod checkout;
+mod command;
 mod dependencies;
+mod files;
 mod git;
 mod links;
 

@@ -1,7 +1,7 @@
 //! GGF: `(;GM[Othello]BO[8 <squares> <side>]B[F5//2.4]W[d6/0.00];)`.
 
 use super::fault::quoted;
-use super::properties::Property;
+use super::property::Property;
 use super::row::{Row, looks_like_squares};
 use super::{Malformed, Replay};
 use crate::othello::{Color, Position};

@@ -23,6 +23,7 @@ mod lines;
 mod obf;
 mod pgn;
 mod properties;
+mod property;
 mod prose;
 mod reader;
 mod record;

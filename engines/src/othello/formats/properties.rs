@@ -1,13 +1,11 @@
 //! The syntax that GGF and SGF share: `(;`, properties such as `B[f5]`, and `)`.
 
 use super::fault::quoted;
+use super::property::Property;
 use super::row::is_gap;
 use super::{MAX_RECORD_BYTES, Malformed, Place, ReadError, Record, ggf, sgf};
 
 type Item = Result<Record, ReadError>;
-
-/// A key in capitals, and one of its values.
-pub(super) type Property = (String, String);
 
 /// The text after `(`, if the line begins a game. Servers put a number before it.
 pub(super) fn opening(line: &str) -> Option<&str> {

@@ -1,7 +1,7 @@
 //! SGF: `(;GM[2]SZ[8]AB[e4][d5]AW[d4][e5]PL[B];B[f5];W[f4])`.
 
 use super::fault::quoted;
-use super::properties::Property;
+use super::property::Property;
 use super::row::color_word;
 use super::{Malformed, Replay};
 use crate::othello::{Color, Move, Position, Square};

@@ -9,12 +9,8 @@ use super::techniques::Technique::{Aspiration, Selective};
 use super::techniques::Techniques;
 use crate::Progress;
 use crate::othello::bitboard::{Bits, square_at};
-use crate::othello::eval::FINISHED;
 use crate::othello::eval::pattern::{DISC, SEARCH_DISC};
 use crate::othello::{Line, Move};
-
-/// What a disc of a finished game is worth beside the weights, in the values of `search`.
-pub(super) const FINISHED_DISC: i32 = FINISHED * DISC / SEARCH_DISC;
 
 /// From this depth, a selective search just as deep saves the exact one more than it costs.
 const MIN_REHEARSED_DEPTH: u32 = 8;

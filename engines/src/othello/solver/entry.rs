@@ -1,8 +1,12 @@
 //! What the solver's shared table remembers of a position.
 
-use super::depth_limited::FINISHED_DISC;
+use crate::othello::eval::FINISHED;
+use crate::othello::eval::pattern::{DISC, SEARCH_DISC};
 use crate::othello::table;
 use crate::parallel::ybwc::Best;
+
+/// What a disc of a finished game is worth beside the weights, in the values of `search`.
+pub(super) const FINISHED_DISC: i32 = FINISHED * DISC / SEARCH_DISC;
 
 /// Beyond every value. Values are in the units of the weights, except near the end of the game.
 pub(super) const INFINITY: i32 = 65 * FINISHED_DISC;

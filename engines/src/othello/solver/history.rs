@@ -1,9 +1,9 @@
 //! The history and killer heuristics: a square that gave cut-offs nearby is likely to give one again.
 
-use super::shallow_eval_search::MAX_SHALLOW_EVAL_DEPTH;
 use crate::othello::bitboard::Ones;
 
-const PLIES: usize = MAX_SHALLOW_EVAL_DEPTH as usize + 1;
+/// The depths below this one have a history.
+pub(super) const PLIES: usize = 4;
 
 /// The rate of a square that always cuts off.
 const ALWAYS: u16 = 1 << 10;

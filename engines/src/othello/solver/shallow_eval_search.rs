@@ -4,6 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::deep::MAX_EMPTIES;
 use super::entry::{Effort, INFINITY, Window};
+use super::history::PLIES;
 use super::state::{Machine, Solver};
 use super::techniques::Technique::LocalTable;
 use super::techniques::Techniques;
@@ -13,6 +14,7 @@ use crate::othello::bitboard::{Bits, Ones};
 
 /// Up to this depth the shared table, and ordering by the evaluation, cost more than they save.
 pub(super) const MAX_SHALLOW_EVAL_DEPTH: u32 = 3;
+const _: () = assert!((MAX_SHALLOW_EVAL_DEPTH as usize) < PLIES);
 
 /// Once this many moves have failed, the rest will most likely fail too, in any order.
 const SORTED_MOVES: u32 = 3;
