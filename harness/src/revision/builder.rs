@@ -1,22 +1,20 @@
 //! Builds one side of a comparison: with Cargo, with the user's own command, or not at all.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cache::Cache;
-use super::cargo::{self, Artifact, Choice, Project};
-use super::command::fresh_command;
+use super::cargo::{Artifact, Project};
+use super::command::run_shell;
 use super::dependencies::Dependencies;
 use super::files::{self, modified};
 use super::git::Repository;
-use super::{Built, Checkout, Order, links, resolved};
+use super::recipe::Recipe;
+use super::{Built, Checkout, Order, links, resolved, settings};
 use crate::record::Commit;
 use crate::{measure, system};
-
-/// Files that steer Cargo. Where git does not track them, every revision gets the work tree's.
-const LOCAL_SETTINGS: [&str; 3] = ["Cargo.lock", ".cargo/config.toml", "rust-toolchain.toml"];
 
 pub(super) struct Builder<'a> {
     repository: &'a Repository,
@@ -25,21 +23,6 @@ pub(super) struct Builder<'a> {
     folder: PathBuf,
     recipe: Recipe<'a>,
     announce: &'a dyn Fn(String),
-}
-
-enum Recipe<'a> {
-    /// For scripts, and for programs that the suite builds itself.
-    Nothing,
-    Shell {
-        line: &'a str,
-        /// From the root.
-        binary: Option<PathBuf>,
-    },
-    Cargo {
-        present: Project,
-        choice: Choice,
-        dependencies: Dependencies,
-    },
 }
 
 impl<'a> Builder<'a> {
@@ -160,7 +143,7 @@ impl<'a> Builder<'a> {
                 (self.announce)(format!("Building {name}"));
             }
             fill(copy)?;
-            self.lend_local_settings(copy)?;
+            settings::lend(self.repository, &self.folder, copy)?;
             links::mend(root, copy)?;
             self.build(copy)
                 .with_context(|| format!("{name} does not build"))
@@ -181,21 +164,6 @@ impl<'a> Builder<'a> {
             harness: self.harness_among(&binaries)?,
             checkout: Some(Checkout::new(root, &copy, pairs.collect())),
         })
-    }
-
-    fn lend_local_settings(&self, copy: &Path) -> Result<()> {
-        let tracked = self.repository.tracked_files()?;
-        let names = self
-            .folder
-            .ancestors()
-            .flat_map(|it| LOCAL_SETTINGS.map(|name| it.join(name)));
-        for name in names.filter(|name| !tracked.iter().any(|file| name == Path::new(file))) {
-            let (own, lent) = (self.repository.root.join(&name), copy.join(&name));
-            if own.is_file() && !lent.exists() {
-                files::copy(&own, &lent)?;
-            }
-        }
-        Ok(())
     }
 
     /// Returns the binaries that it made.
@@ -226,7 +194,7 @@ impl<'a> Builder<'a> {
                 dependencies
                     .copy_to(&target)
                     .context("cannot copy the compiled dependencies")?;
-                let mut options = self.settings_above_root(copy);
+                let mut options = settings::above(&self.repository.root, copy);
                 options.push(format!("--target-dir={}", target.display()));
                 let built = executables(Project::around(&folder)?.build(choice, &options)?);
                 // The next revision overwrites the shared target folder.
@@ -252,26 +220,6 @@ impl<'a> Builder<'a> {
         copy.join(inside.unwrap_or(Path::new("target")))
     }
 
-    /// Options for the Cargo settings that the work tree finds in the folders above it, and `copy` does not.
-    fn settings_above_root(&self, copy: &Path) -> Vec<String> {
-        let cargo_home = env::var_os("CARGO_HOME").map(PathBuf::from);
-        let cargo_home = cargo_home.or_else(|| Some(env::home_dir()?.join(".cargo")));
-        let above = self
-            .repository
-            .root
-            .ancestors()
-            .skip(1)
-            .filter(|it| !copy.starts_with(it));
-        let folders = above
-            .map(|it| it.join(".cargo"))
-            .filter(|it| Some(it) != cargo_home.as_ref());
-        let files = folders
-            .map(|it| it.join("config.toml"))
-            .filter(|it| it.is_file());
-        let options = Vec::from_iter(files.map(|file| format!("--config={}", file.display())));
-        options.into_iter().rev().collect()
-    }
-
     fn harness_among(&self, binaries: &[PathBuf]) -> Result<Option<PathBuf>> {
         let chosen = match &self.recipe {
             Recipe::Cargo { choice, .. } => choice.name.as_deref(),
@@ -295,64 +243,9 @@ impl<'a> Builder<'a> {
     }
 }
 
-impl Recipe<'_> {
-    /// Builds the binary that the user `named`, or else the running one if it is the project's `own`.
-    fn for_cargo(folder: &Path, named: Option<&Path>, own: &Path) -> Result<Self> {
-        let present = Project::around(folder).context("the work tree does not build")?;
-        let is_own = |_: &Choice| own.starts_with(resolved(&present.target_directory));
-        let choice = match named {
-            Some(path) => present.choice_for(path).with_context(|| {
-                format!(
-                    "Cargo builds no {} here; add --build, the command that makes it",
-                    path.display()
-                )
-            })?,
-            None => present.choice_for(own).filter(is_own).unwrap_or(Choice {
-                name: None,
-                profile: "release".to_owned(),
-            }),
-        };
-        Ok(Self::Cargo {
-            present,
-            choice,
-            dependencies: Dependencies::default(),
-        })
-    }
-
-    /// All that we know to decide a build's result, other than its sources.
-    fn state(&self, folder: &Path) -> String {
-        match self {
-            Self::Nothing => String::new(),
-            Self::Shell { line, binary } => format!("{line:?} {binary:?}"),
-            Self::Cargo {
-                choice,
-                dependencies,
-                ..
-            } => {
-                let (Choice { name, profile }, toolchain) = (choice, cargo::toolchain(folder));
-                format!("{name:?} {profile} {toolchain} {}", dependencies.state)
-            }
-        }
-    }
-}
-
 fn executables(artifacts: Vec<Artifact>) -> Vec<PathBuf> {
     artifacts
         .into_iter()
         .filter_map(|it| it.executable)
         .collect()
-}
-
-fn run_shell(line: &str, folder: &Path) -> Result<()> {
-    let [shell, flag] = if cfg!(windows) {
-        ["cmd", "/C"]
-    } else {
-        ["sh", "-c"]
-    };
-    let mut command = fresh_command(shell, folder);
-    // A shared target folder would let one side's build pass for the other's.
-    command.env_remove("CARGO_TARGET_DIR");
-    let status = command.args([flag, line]).stdout(io::stderr()).status()?;
-    ensure!(status.success(), "`{line}` ended with {status}");
-    Ok(())
 }

@@ -1,8 +1,10 @@
 //! Starting the tools that build a revision.
 
-use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::{env, io};
+
+use anyhow::{Result, ensure};
 
 use super::git::GIT_VARIABLES;
 
@@ -19,4 +21,19 @@ pub(super) fn fresh_command(program: &str, folder: &Path) -> Command {
     }
     command.current_dir(folder).stdin(Stdio::null());
     command
+}
+
+/// Runs the user's own build command.
+pub(super) fn run_shell(line: &str, folder: &Path) -> Result<()> {
+    let [shell, flag] = if cfg!(windows) {
+        ["cmd", "/C"]
+    } else {
+        ["sh", "-c"]
+    };
+    let mut command = fresh_command(shell, folder);
+    // A shared target folder would let one side's build pass for the other's.
+    command.env_remove("CARGO_TARGET_DIR");
+    let status = command.args([flag, line]).stdout(io::stderr()).status()?;
+    ensure!(status.success(), "`{line}` ended with {status}");
+    Ok(())
 }

@@ -12,6 +12,8 @@ mod dependencies;
 mod files;
 mod git;
 mod links;
+mod recipe;
+mod settings;
 
 use std::path::{Component, Path, PathBuf};
 
