@@ -8,6 +8,7 @@ use arrayvec::ArrayVec;
 use super::entry::{CERTAIN, Effort, Entry, INFINITY, NO_SQUARE, Window};
 use super::shallow::MAX_SHALLOW_EMPTIES;
 use super::shallow_eval_search::MAX_SHALLOW_EVAL_DEPTH;
+use super::sharing;
 use super::state::{Child, Machine, Solver};
 use super::techniques::Technique::{Cancel, HashCutoffs};
 use super::techniques::Techniques;
@@ -220,8 +221,8 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             }
         };
         children.swap(0, first);
-        let listed = (&children[..], remembered.is_none());
-        if let offer @ Some(_) = self.early_offer(bits, listed, entry, effort, (alpha, beta)) {
+        let are_priced = remembered.is_none();
+        if let offer @ Some(_) = self.early_offer(bits, are_priced, entry, effort, (alpha, beta)) {
             children[1..].sort_unstable_by_key(|child| child.cost);
             let nothing = Best::new(-INFINITY, NO_SQUARE);
             return ybwc::younger_brothers(self, children, (alpha, beta), nothing, offer);
@@ -235,7 +236,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             self.price(bits, younger, effort, (alpha.max(eldest.value), beta))?;
         }
         younger.sort_unstable_by_key(|child| child.cost);
-        let offer = self.offer(bits, younger, effort, alpha.max(eldest.value));
+        let offer = self.offer(bits, effort);
         ybwc::younger_brothers(self, younger, (alpha, beta), eldest, offer)
     }
 }
@@ -251,6 +252,11 @@ impl<K: Machine, T: Techniques> Searcher for Solver<'_, K, T> {
 
     fn nodes(&self) -> u64 {
         self.nodes
+    }
+
+    #[inline(always)]
+    fn doubt(&self, child: &Child, alpha: i32) -> u32 {
+        sharing::doubt(child, alpha)
     }
 
     #[inline(always)]

@@ -1,8 +1,8 @@
 //! Which nodes are offered to other threads, and how soon.
 //!
-//! While every thread is busy, a node waits for its eldest child, and then for any brother that looks
-//! likely to cut off. With many threads that leaves half of them idle. Their time is free, so then
-//! nothing waits but an eldest child that is expected to cut off.
+//! While every thread is busy, a node waits for its eldest child. With many threads that leaves half
+//! of them idle, so then a node offers all its children at once, each with the doubt that it casts on
+//! the next. Helpers take the least doubtful work, and leave alone what is probably needless.
 
 use super::entry::{Effort, Entry, Window};
 use super::state::{Child, Machine, Solver};
@@ -22,43 +22,41 @@ pub(super) const SPLIT_DEPTH: Parameter = Parameter::new(
 /// A search that ends in the evaluation takes as long as one this much deeper to the end of the game.
 pub(super) const EVALUATED_DEPTH_BONUS: u32 = 8;
 
-/// A brother that looks as if it will beat alpha would waste the work of helpers, so up to this many
-/// such are searched before the node is shared.
-const PROMISING_BROTHERS: usize = 2;
-
 /// One idle worker will soon find work that is surely needed. This many are a sign that there is none.
 const MANY_IDLE: u64 = 2;
 
-/// A move that is expected to miss alpha by this much will probably not cut off.
+/// A move that is expected to miss alpha by this much will very probably not cut off.
 const UNLIKELY_MARGIN: i32 = 6 * DISC;
 
+/// Even that move sometimes does.
+const LEAST_DOUBT: i32 = 4;
+
+/// The [doubt](crate::parallel::ybwc::Searcher::doubt) that `child` casts on its younger brothers.
+/// The parabola gives an even chance of a cut-off to a move that is expected to be worth alpha.
+#[inline(always)]
+pub(super) fn doubt(child: &Child, alpha: i32) -> u32 {
+    let hope = (child.guess - alpha + UNLIKELY_MARGIN).clamp(0, 14 * DISC);
+    (LEAST_DOUBT + hope * hope / 52) as u32
+}
+
 impl<K: Machine, T: Techniques> Solver<'_, K, T> {
-    /// The offer of the `younger` brothers, once the eldest has failed to cut off.
+    /// The offer of the younger brothers, if the node is large enough to share.
     #[inline(always)]
-    pub(super) fn offer(
-        &self,
-        bits: Bits,
-        younger: &[Child],
-        effort: Effort,
-        alpha: i32,
-    ) -> Option<Offer> {
-        let offer = self.offer_if_large(bits, effort)?;
-        let first = younger.iter().take(PROMISING_BROTHERS);
-        match first.take_while(|child| child.guess > alpha).count() {
-            promising @ 1.. if self.worker.idle_workers() < MANY_IDLE => {
-                Some(offer.after(promising))
-            }
-            _ => Some(offer),
-        }
+    pub(super) fn offer(&self, bits: Bits, effort: Effort) -> Option<Offer> {
+        let size = match self.reaches_the_end(bits, effort) {
+            true => effort.depth,
+            false => effort.depth + EVALUATED_DEPTH_BONUS,
+        };
+        (size >= self.split_depth).then_some(Offer::new(size))
     }
 
-    /// The offer of all the `children` at once, if workers are idle and no cut-off is expected: by an
-    /// earlier pass's `entry`, or by the guesses of children that `are_priced`.
+    /// The offer of all the children at once, if workers are idle. Children that `are_priced` carry
+    /// their own doubts. Without those, it takes an earlier pass's `entry` that expects no cut-off.
     #[inline(always)]
     pub(super) fn early_offer(
         &self,
         bits: Bits,
-        (children, are_priced): (&[Child], bool),
+        are_priced: bool,
         entry: Option<Entry>,
         effort: Effort,
         (alpha, beta): Window,
@@ -68,20 +66,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         }
         let failed_before =
             entry.is_some_and(|entry| entry.effort.depth >= effort.depth && entry.upper <= alpha);
-        let looks_low = are_priced
-            && children
-                .iter()
-                .all(|child| child.guess < alpha - UNLIKELY_MARGIN);
-        self.offer_if_large(bits, effort)
-            .filter(|_| failed_before || looks_low)
-    }
-
-    #[inline(always)]
-    fn offer_if_large(&self, bits: Bits, effort: Effort) -> Option<Offer> {
-        let size = match self.reaches_the_end(bits, effort) {
-            true => effort.depth,
-            false => effort.depth + EVALUATED_DEPTH_BONUS,
-        };
-        (size >= self.split_depth).then_some(Offer::new(size))
+        self.offer(bits, effort)
+            .filter(|_| are_priced || failed_before)
     }
 }

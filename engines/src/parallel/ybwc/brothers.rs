@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::split_point::SplitPoint;
+use super::split_point::{Brother, Place, SplitPoint};
 use super::{Best, Searcher};
 use crate::Cancelled;
 use crate::parallel::Pace;
@@ -22,7 +22,7 @@ pub struct Offer {
 }
 
 impl Offer {
-    /// Offers a node with `depth` left to search. Helpers join the deepest node on offer.
+    /// Offers a node with `depth` left to search. Helpers prefer the deepest node on offer.
     #[inline(always)]
     pub const fn new(depth: u32) -> Self {
         Self { depth, after: 0 }
@@ -67,8 +67,11 @@ pub fn younger_brothers<S: Searcher>(
     let Some(Offer { depth, .. }) = offer else {
         return Ok(best);
     };
-    let parent = searcher.worker().split.clone();
-    let split = SplitPoint::new(parent, shared.to_vec(), (alpha, beta), best, depth);
+    let to_beat = alpha.max(best.value);
+    let brother = |&child| Brother::new(child, searcher.doubt(&child, to_beat));
+    let shared = shared.iter().map(brother).collect();
+    let parent = searcher.worker().place.clone();
+    let split = SplitPoint::new(parent, shared, (alpha, beta), best, depth);
     share(searcher, &Arc::new(split))
 }
 
@@ -140,9 +143,13 @@ fn work_at<S: Searcher>(
     join_cost: u64,
 ) -> u64 {
     split.join();
-    let outer = searcher.worker().split.replace(Arc::clone(&split));
+    let outer = searcher.worker().place.take();
     let mut taken = 0;
-    while let Some(brother) = split.take() {
+    while let Some((index, brother)) = split.take() {
+        searcher.worker().place = Some(Place {
+            split: Arc::clone(&split),
+            index,
+        });
         if taken == 0 {
             searcher.worker().stop.context().spend_overhead(join_cost);
         }
@@ -152,11 +159,11 @@ fn work_at<S: Searcher>(
         let nodes = searcher.nodes();
         searcher.worker().spend(nodes);
         match found {
-            Ok(found) => split.report(found),
+            Ok(found) => split.report(index, found),
             Err(Cancelled) => break,
         }
     }
-    searcher.worker().split = outer;
+    searcher.worker().place = outer;
     split.leave();
     taken
 }

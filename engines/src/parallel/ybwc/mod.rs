@@ -56,6 +56,14 @@ pub trait Searcher: Sized {
         beta: i32,
     ) -> Result<Best<Self::Move>, Cancelled>;
 
+    /// How much doubt `child` casts on the work for its younger brothers, which is wasted if it beats
+    /// `alpha`. If it does so with probability p, the doubt is -64 ln(1 - p): 44 for an even chance.
+    /// Doubts then add up along a line, and helpers prefer the work that is most surely needed.
+    #[inline(always)]
+    fn doubt(&self, _child: &Self::Child, _alpha: i32) -> u32 {
+        0
+    }
+
     /// Whether a younger brother is first tested with a null window.
     #[inline(always)]
     fn uses_null_windows(&self) -> bool {

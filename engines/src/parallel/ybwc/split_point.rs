@@ -1,15 +1,44 @@
 //! A node whose younger brothers several workers may search at once.
 
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Best;
 
+/// This much [doubt](super::Searcher::doubt) makes work as unappealing as one ply less would.
+const DOUBT_PER_PLY: u64 = 8;
+
+/// Work that is needed less than one time in fourteen is left to its owner. A helper that took it
+/// would be missed when better work turns up.
+const MAX_DOUBT: u64 = 170;
+
+pub(super) struct Brother<C> {
+    child: C,
+    /// The doubt that it casts on its younger brothers, until it has been searched.
+    doubt: AtomicU32,
+}
+
+impl<C> Brother<C> {
+    pub(super) fn new(child: C, doubt: u32) -> Self {
+        Self {
+            child,
+            doubt: doubt.into(),
+        }
+    }
+}
+
+/// One brother of a split point.
+#[derive(Clone)]
+pub(super) struct Place<C, M> {
+    pub(super) split: Arc<SplitPoint<C, M>>,
+    pub(super) index: usize,
+}
+
 /// The brothers still to search, and the best that they have given.
 pub(super) struct SplitPoint<C, M> {
-    parent: Option<Arc<Self>>,
-    brothers: Vec<C>,
+    parent: Option<Place<C, M>>,
+    brothers: Vec<Brother<C>>,
     alpha: i32,
     pub(super) beta: i32,
     depth: u32,
@@ -21,8 +50,8 @@ pub(super) struct SplitPoint<C, M> {
 
 impl<C, M: Copy> SplitPoint<C, M> {
     pub(super) fn new(
-        parent: Option<Arc<Self>>,
-        brothers: Vec<C>,
+        parent: Option<Place<C, M>>,
+        brothers: Vec<Brother<C>>,
         (alpha, beta): (i32, i32),
         eldest: Best<M>,
         depth: u32,
@@ -40,19 +69,35 @@ impl<C, M: Copy> SplitPoint<C, M> {
         }
     }
 
-    /// The next brother in order, unless a cut-off has made the rest needless.
-    pub(super) fn take(&self) -> Option<&C> {
-        self.brothers
-            .get(self.cursor.fetch_add(1, SeqCst))
-            .filter(|_| !self.is_cut())
+    /// The next brother in order and its index, unless a cut-off has made the rest needless.
+    pub(super) fn take(&self) -> Option<(usize, &C)> {
+        let index = self.cursor.fetch_add(1, SeqCst);
+        let brother = self.brothers.get(index).filter(|_| !self.is_cut())?;
+        Some((index, &brother.child))
     }
 
-    /// The depth plus 1 while there is work left, and from then on 0. The deepest node keeps a
-    /// helper busy the longest.
+    /// The [`appeal`](Self::appeal) if there were no doubt. Unlike that, it can only fall.
+    pub(super) fn most_appeal(&self) -> u64 {
+        match self.cursor.load(Relaxed) < self.brothers.len() && !self.is_needless() {
+            true => 1 + MAX_DOUBT + DOUBT_PER_PLY * u64::from(self.depth),
+            false => 0,
+        }
+    }
+
+    /// How much a helper should want the next brother, or 0 if not at all. The deepest node keeps it
+    /// busy the longest, and the least doubtful is the least likely to waste that time.
     pub(super) fn appeal(&self) -> u64 {
-        let taken = self.cursor.load(Relaxed);
-        let open = taken < self.brothers.len() && !self.is_needless();
-        if open { u64::from(self.depth) + 1 } else { 0 }
+        let parents = self.chain().filter_map(|split| split.parent.as_ref());
+        let above: u64 = parents.map(|it| it.split.doubt_before(it.index)).sum();
+        match above + self.doubt_before(self.cursor.load(Relaxed)) {
+            doubt @ ..=MAX_DOUBT => self.most_appeal().saturating_sub(doubt),
+            _ => 0,
+        }
+    }
+
+    fn doubt_before(&self, index: usize) -> u64 {
+        let elders = self.brothers.iter().take(index);
+        elders.map(|it| u64::from(it.doubt.load(Relaxed))).sum()
     }
 
     pub(super) fn alpha(&self) -> i32 {
@@ -63,7 +108,8 @@ impl<C, M: Copy> SplitPoint<C, M> {
         self.best.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn report(&self, found: Best<M>) {
+    pub(super) fn report(&self, index: usize, found: Best<M>) {
+        self.brothers[index].doubt.store(0, Relaxed);
         self.best().keep(found);
         if found.value >= self.beta {
             self.cut.store(true, SeqCst);
@@ -100,6 +146,6 @@ impl<C, M: Copy> SplitPoint<C, M> {
 
     #[inline]
     fn chain(&self) -> impl Iterator<Item = &Self> {
-        std::iter::successors(Some(self), |split| split.parent.as_deref())
+        std::iter::successors(Some(self), |split| Some(&*split.parent.as_ref()?.split))
     }
 }

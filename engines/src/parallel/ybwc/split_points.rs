@@ -56,7 +56,7 @@ impl<C, M: Copy> SplitPoints<C, M> {
     pub(super) fn offer(&self, worker: usize, split: Arc<SplitPoint<C, M>>) {
         let stack = &self.stacks[worker];
         let mut splits = stack.lock();
-        stack.most_appeal.fetch_max(split.appeal(), SeqCst);
+        stack.most_appeal.fetch_max(split.most_appeal(), SeqCst);
         splits.push(split);
         drop(splits);
         // An idle worker counts itself before it looks, so either it sees this offer or we see it.
@@ -84,7 +84,7 @@ impl<C, M: Copy> SplitPoints<C, M> {
         self.closed.load(Relaxed)
     }
 
-    /// Waits for the deepest offer, below `ancestor` if there is one, or until `is_over`.
+    /// Waits for the most appealing offer, below `ancestor` if there is one, or until `is_over`.
     pub(super) fn wait(
         &self,
         context: &Context,
@@ -100,7 +100,7 @@ impl<C, M: Copy> SplitPoints<C, M> {
             }
             let made = self.made.load(Acquire);
             if seen.replace(made) != Some(made) {
-                found = self.deepest_below(ancestor);
+                found = self.best_below(ancestor);
             }
             found.is_some()
         });
@@ -108,7 +108,7 @@ impl<C, M: Copy> SplitPoints<C, M> {
         waited.ok().and(found)
     }
 
-    fn deepest_below(&self, ancestor: Option<&SplitPoint<C, M>>) -> Option<Arc<SplitPoint<C, M>>> {
+    fn best_below(&self, ancestor: Option<&SplitPoint<C, M>>) -> Option<Arc<SplitPoint<C, M>>> {
         let (mut best, mut best_appeal) = (None, 0);
         for stack in &self.stacks {
             if stack.most_appeal.load(SeqCst) <= best_appeal {
@@ -116,9 +116,13 @@ impl<C, M: Copy> SplitPoints<C, M> {
             }
             let (splits, mut most_appeal) = (stack.lock(), 0);
             for split in splits.iter() {
-                let appeal = split.appeal();
-                most_appeal = most_appeal.max(appeal);
-                if appeal > best_appeal && ancestor.is_none_or(|it| split.lies_below(it)) {
+                let at_most = split.most_appeal();
+                most_appeal = most_appeal.max(at_most);
+                if at_most > best_appeal
+                    && ancestor.is_none_or(|it| split.lies_below(it))
+                    && let appeal = split.appeal()
+                    && appeal > best_appeal
+                {
                     (best, best_appeal) = (Some(Arc::clone(split)), appeal);
                 }
             }

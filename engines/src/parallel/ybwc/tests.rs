@@ -2,6 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use super::split_point::{Brother, Place, SplitPoint};
 use super::*;
 use crate::Context;
 
@@ -75,6 +76,10 @@ impl Searcher for Search {
     fn try_child(&mut self, child: &Node, alpha: i32, beta: i32) -> Result<Best<Node>, Cancelled> {
         Ok(Best::new(-self.best(*child, -beta, -alpha)?.value, *child))
     }
+
+    fn doubt(&self, child: &Node, _: i32) -> u32 {
+        (child.hash >> 20) as u32 % 60
+    }
 }
 
 fn search(root: Node, context: &Context, helpers_panic: bool) -> (Best<Node>, Work) {
@@ -103,6 +108,36 @@ fn a_thousand_interleavings_give_the_minimax_value_and_a_move_that_reaches_it() 
         shared += u32::from(work.counters["steals"] > 0);
     }
     assert!(shared > 800, "only {shared} searches were shared");
+}
+
+#[test]
+fn work_appeals_less_until_the_brothers_that_may_cut_it_off_have_failed() {
+    let split = |parent, doubts: [u32; 3]| {
+        let brothers = doubts.map(|doubt| Brother::new((), doubt)).into();
+        Arc::new(SplitPoint::new(
+            parent,
+            brothers,
+            (0, 1),
+            Best::new(0, ()),
+            10,
+        ))
+    };
+    let above = split(None, [150, 1000, 0]);
+    let place = Place {
+        split: Arc::clone(&above),
+        index: 1,
+    };
+    let below = split(Some(place), [10, 40, 0]);
+    let sure = below.most_appeal();
+    assert_eq!(below.appeal(), sure - 150);
+    below.take();
+    assert_eq!(below.appeal(), sure - 160);
+    below.take();
+    assert_eq!(below.appeal(), 0, "too doubtful for a helper");
+    above.report(0, Best::new(0, ()));
+    assert_eq!(below.appeal(), sure - 50);
+    above.report(2, Best::new(1, ()));
+    assert_eq!(below.appeal(), 0, "cut off from above");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::split_point::SplitPoint;
+use super::split_point::Place;
 use super::split_points::SplitPoints;
 use crate::Cancelled;
 use crate::parallel::Stop;
@@ -13,8 +13,8 @@ pub struct Worker<C, M> {
     pub(super) stop: Stop,
     /// `None` for a worker that is alone.
     pub(super) split_points: Option<Arc<SplitPoints<C, M>>>,
-    /// The innermost split point that the worker is searching under.
-    pub(super) split: Option<Arc<SplitPoint<C, M>>>,
+    /// The innermost shared brother that the worker is searching under.
+    pub(super) place: Option<Place<C, M>>,
     pub(super) steals: u64,
     /// The nodes that the context has been told of.
     spent: u64,
@@ -27,7 +27,7 @@ impl<C, M: Copy> Worker<C, M> {
             index: 0,
             stop: stop.clone(),
             split_points: None,
-            split: None,
+            place: None,
             steals: 0,
             spent: 0,
         }
@@ -57,8 +57,8 @@ impl<C, M: Copy> Worker<C, M> {
     #[inline(always)]
     pub fn poll(&mut self, nodes: u64) -> Result<(), Cancelled> {
         self.spend(nodes);
-        match &self.split {
-            Some(split) if split.is_needless() => Err(Cancelled),
+        match &self.place {
+            Some(place) if place.split.is_needless() => Err(Cancelled),
             _ => self.stop.check(),
         }
     }
