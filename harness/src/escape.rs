@@ -78,8 +78,9 @@ pub(crate) fn markdown_advice(text: &str) -> String {
 
 /// Matches our own commands and keys only, so that backticks in a user's name stay as they are.
 fn command_between(quote: &str) -> Regex {
-    let pattern =
-        format!("{quote}((?:--|cargo |searchbench |mpirun )[a-z0-9 -]+|iterations|rounds){quote}");
+    let pattern = format!(
+        "{quote}((?:--|cargo |searchbench |mpirun )[a-z0-9 %=.,-]+|iterations|rounds){quote}"
+    );
     Regex::new(&pattern).expect("the pattern is valid")
 }
 
@@ -175,6 +176,18 @@ mod tests {
             markdown_advice(text),
             r"\`&lt;b&gt;\` is noisy. Raise `--rounds`."
         );
+    }
+
+    #[test]
+    fn whatever_a_warning_quotes_is_set_as_code() {
+        let source = include_str!("report/warnings.rs").replace("{ENOUGH_SAMPLES}", "6");
+        let lines = source.lines().filter(|line| !line.trim().starts_with("//"));
+        let quoting = Vec::from_iter(lines.filter(|line| line.contains('`')));
+        assert!(quoting.len() > 5);
+        for line in quoting {
+            assert!(!html_advice(line).contains('`'), "{line}");
+            assert!(!markdown_advice(line).contains(r"\`"), "{line}");
+        }
     }
 
     #[test]
