@@ -75,7 +75,7 @@ impl Folder {
             folder.begin()?;
             return Ok((folder, Rows::default()));
         }
-        let read = || -> Result<RunInfo> { Ok(serde_json::from_slice(&fs::read(&info)?)?) };
+        let read = || -> Result<RunInfo> { Ok(serde_json::from_str(&fs::read_to_string(&info)?)?) };
         let earlier = read().with_context(|| format!("cannot resume from {}", info.display()))?;
         if let Some(change) = change(&earlier, run) {
             let (path, command) = (path.display(), earlier.command);
