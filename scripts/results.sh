@@ -30,13 +30,23 @@ trap 'rm -rf "$named"' EXIT
 cp "$(command -v "$SEARCHBENCH")" "$named/searchbench"
 SEARCHBENCH=$named/searchbench
 
+# Keeps the data, and report.md with its leading charts. `searchbench report` redraws all the rest.
+trim() (
+    cd "$1"
+    awk -v RS= -v ORS='\n\n' '/<summary>More charts/ { is_folded = 1 } !is_folded; /<\/details>/ { is_folded = 0 }' \
+        report.md >trimmed.md
+    mv trimmed.md report.md
+    for chart in charts/*; do grep -qF "($chart)" report.md || rm "$chart"; done
+    rm -rf .lock report.html tables
+)
+
 # A run replaces the published one only when it is whole and every answer was right.
 regenerate() {
     local name=$1 suite=$1 new=results/.new/$1
     [[ $name != languages ]] || suite=engines/ports/languages.toml
     rm -rf "$new" "$new.old"
     "$SEARCHBENCH" run "$suite" --format svg --out "$new" || return
-    rm -f "$new/.lock"
+    trim "$new" || return
     [[ ! -e results/$name ]] || mv "results/$name" "$new.old" || return
     mv "$new" "results/$name" && rm -rf "$new.old"
 }
