@@ -9,7 +9,7 @@ use super::entry::{CERTAIN, Effort, Entry, INFINITY, NO_SQUARE, Window};
 use super::shallow::MAX_SHALLOW_EMPTIES;
 use super::shallow_eval_search::MAX_SHALLOW_EVAL_DEPTH;
 use super::sharing;
-use super::state::{Child, Machine, Solver};
+use super::state::{Child, MAX_EMPTIES, Machine, Solver};
 use super::techniques::Technique::{Cancel, HashCutoffs};
 use super::techniques::Techniques;
 use crate::Cancelled;
@@ -18,10 +18,6 @@ use crate::othello::bitboard::symmetry::distinct_moves;
 use crate::othello::bitboard::{Bits, Ones};
 use crate::othello::eval::pattern::DISC;
 use crate::parallel::ybwc::{self, Best, Searcher, Worker};
-
-/// The most empty squares that the solver takes, and so the most moves. No position of a real game
-/// has more than 33 moves, and none at all more than 34.
-pub(super) const MAX_EMPTIES: u32 = 36;
 
 /// With fewer empty squares an exact search is as cheap as a good guess.
 const MIN_GUESSED_EMPTIES: u32 = 15;

@@ -1,10 +1,9 @@
 //! The solver as an engine for solving and for searching.
 
-use super::deep::MAX_EMPTIES;
 use super::depth_limited::in_search_units;
 use super::entry::{Entry, FINISHED_DISC};
 use super::sharing::{EVALUATED_DEPTH_BONUS, SPLIT_DEPTH};
-use super::state::{Machine, Shared, Solver};
+use super::state::{MAX_EMPTIES, Machine, Shared, Solver};
 use super::techniques::{All, Chosen, SWITCHES, Technique, Techniques};
 #[cfg(target_arch = "x86_64")]
 use crate::cpu::Avx512;

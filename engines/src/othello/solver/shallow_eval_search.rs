@@ -2,10 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::deep::MAX_EMPTIES;
 use super::entry::{Effort, INFINITY, Window};
 use super::history::PLIES;
-use super::state::{Machine, Solver};
+use super::state::{MAX_EMPTIES, Machine, Solver};
 use super::techniques::Technique::LocalTable;
 use super::techniques::Techniques;
 use crate::Cancelled;

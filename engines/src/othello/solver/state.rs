@@ -12,6 +12,10 @@ use crate::othello::eval::pattern::{Patterns, Weights};
 use crate::othello::table::Table;
 use crate::parallel::ybwc::Worker;
 
+/// The most empty squares that the solver takes, and so the most moves. No position of a real game
+/// has more than 33 moves, and none at all more than 34.
+pub(super) const MAX_EMPTIES: u32 = 36;
+
 /// More than the depth of any node near the leaves.
 const LISTINGS: usize = 16;
 
