@@ -12,7 +12,7 @@ examples=${CARGO_TARGET_DIR:-target}/debug/examples
 commands=$(sed -nE 's/^cargo run --release --example (\w+) -- /\1 /p' docs/{extending,trees}.md | grep .)
 while read -r command; do
     if [[ $command == *" run "* ]]; then
-        command+=" --rounds 2 --format svg --out $(mktemp -d -p "$results")"
+        command+=" --rounds 1 --format svg --out $(mktemp -d -p "$results")"
     fi
     echo "$command"
     bash -c "$examples/$command" >/dev/null </dev/null

@@ -87,7 +87,7 @@ fn scripts(recipe: &str) -> Vec<String> {
 
 #[test]
 #[ignore = "needs git, valgrind and `cargo build --release`"]
-fn the_example_and_both_recipes_work_as_written() {
+fn the_example_and_both_recipes_work_as_written_on_a_release_build() {
     let workspace = Workspace::new("");
     install_checkout(&workspace);
     install_stand_ins(&workspace);
