@@ -14,13 +14,16 @@ fn pages() -> Vec<PathBuf> {
     paths
 }
 
+/// The language and the content of each fenced block of `page`.
+fn fenced(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    let blocks = page.split("```").skip(1).step_by(2);
+    let marked = blocks.filter_map(|block| block.split_once('\n'));
+    marked.map(|(mark, content)| (mark.trim(), content))
+}
+
 /// The fenced blocks of `page` that are marked as `language`.
 pub(crate) fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    let fenced = page.split("```").skip(1).step_by(2);
-    fenced.filter_map(move |block| {
-        let (mark, content) = block.split_once('\n')?;
-        (mark.trim() == language).then_some(content)
-    })
+    fenced(page).filter_map(move |(mark, content)| (mark == language).then_some(content))
 }
 
 /// Every command line, in the order of its page, without its prompt and its comment.
@@ -28,9 +31,13 @@ pub(crate) fn commands() -> Vec<String> {
     let mut commands = Vec::new();
     for path in pages() {
         let page = fs::read_to_string(path).unwrap().replace("\\\n", " ");
-        let prompted = blocks(&page, "console").flat_map(str::lines);
-        let prompted = prompted.filter_map(|line| line.strip_prefix("$ "));
-        let lines = blocks(&page, "sh").flat_map(str::lines).chain(prompted);
+        let lines = fenced(&page).flat_map(|(mark, content)| {
+            content.lines().filter_map(move |line| match mark {
+                "sh" => Some(line),
+                "console" => line.strip_prefix("$ "),
+                _ => None,
+            })
+        });
         commands.extend(lines.map(|line| line.split(" #").next().unwrap().trim().to_owned()));
     }
     commands
