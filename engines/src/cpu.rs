@@ -24,6 +24,10 @@ use crate::{Parameter, Parameters, Refusal};
 /// The parameter by which every engine with a vector path can be held to its portable twin.
 pub const PORTABLE: Parameter = Parameter::new("portable", "off", "use no vector instructions");
 
+/// The parameter by which an engine with an AVX-512 path can be held to AVX2.
+pub(crate) const AVX512: Parameter =
+    Parameter::new("avx512", "on", "use AVX-512 where the CPU has it");
+
 /// A token for an instruction set that this CPU has. The trait is sealed.
 pub trait Isa: sealed::Token + Copy + Send + Sync + 'static {
     /// Runs `work`, compiled for this instruction set.
@@ -206,6 +210,25 @@ impl Backend {
     /// The engine did not declare that parameter, or it is neither on nor off.
     pub fn from_parameters(parameters: &Parameters) -> Result<Self, Refusal> {
         parameters.switch(PORTABLE.name).map(Self::choose)
+    }
+}
+
+/// A [`Backend`], or AVX-512 for the engines that have a path for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Widest {
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+    Usual(Backend),
+}
+
+impl Widest {
+    /// AVX-512 in place of AVX2, if the CPU has it and an engine's [`AVX512`] parameter allows it.
+    pub(crate) fn new(backend: Backend, parameters: &Parameters) -> Result<Self, Refusal> {
+        Ok(match (backend, parameters.switch(AVX512.name)?) {
+            #[cfg(target_arch = "x86_64")]
+            (Backend::Avx2(_), true) => Avx512::detect().map_or(Self::Usual(backend), Self::Avx512),
+            _ => Self::Usual(backend),
+        })
     }
 }
 

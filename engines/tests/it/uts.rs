@@ -6,7 +6,11 @@ use searchbench_engines::{Case, Context, NoFiles, Outcome, Problem, Unsolved};
 use serde_json::{Value, json};
 
 fn engines() -> Vec<&'static str> {
-    let twins = ["hardware:portable=on", "simd:portable=on"];
+    let twins = [
+        "hardware:portable=on",
+        "simd:portable=on",
+        "simd:avx512=off",
+    ];
     let ladder = Uts::ladder();
     ladder
         .engines()

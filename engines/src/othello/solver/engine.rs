@@ -5,9 +5,7 @@ use super::entry::{Entry, FINISHED_DISC};
 use super::sharing::{EVALUATED_DEPTH_BONUS, SPLIT_DEPTH};
 use super::state::{MAX_EMPTIES, Machine, Shared, Solver};
 use super::techniques::{All, Chosen, SWITCHES, Technique, Techniques};
-#[cfg(target_arch = "x86_64")]
-use crate::cpu::Avx512;
-use crate::cpu::{Backend, PORTABLE};
+use crate::cpu::{AVX512, Backend, PORTABLE, Widest};
 use crate::othello::bitboard::{Bits, accept_bitboard};
 use crate::othello::eval::FINISHED;
 use crate::othello::eval::pattern::{DISC, WEIGHTS};
@@ -15,9 +13,7 @@ use crate::othello::search::accept_empties;
 use crate::othello::table::{TABLE, Table};
 use crate::othello::{Eval, Goal, Line, Position, Search, SearchInstance, Solve, SolveInstance};
 use crate::parallel::{Stop, Work, ybwc};
-use crate::{Cancelled, Context, Description, Engine, Outcome, Parameter, Parameters, Refusal};
-
-const AVX512: Parameter = Parameter::new("avx512", "on", "use AVX-512 where the CPU has it");
+use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
 
 /// A smaller solve, or a shallower search, is over before other threads could wake.
 const MIN_PARALLEL_EMPTIES: u32 = 15;
@@ -31,9 +27,7 @@ pub(crate) struct SolverEngine;
 
 /// All that the solver prepares, but for the instance.
 pub(crate) struct Prepared {
-    backend: Backend,
-    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
-    may_use_avx512: bool,
+    backend: Widest,
     techniques: Chosen,
     split_depth: u32,
     table: Table<[u64; 2], Entry>,
@@ -163,8 +157,7 @@ type Found = (Option<(i32, Line)>, Work);
 impl Prepared {
     fn new(backend: Backend, slots: u64, parameters: &Parameters) -> Result<Self, Refusal> {
         Ok(Self {
-            backend,
-            may_use_avx512: parameters.switch(AVX512.name)?,
+            backend: Widest::new(backend, parameters)?,
             techniques: Chosen::read(parameters)?,
             split_depth: parameters.number(SPLIT_DEPTH.name, 12..=64)?,
             table: Table::new(slots, parameters)?,
@@ -212,15 +205,16 @@ impl Prepared {
     fn run(&self, position: &Position, job: Job, stop: &Stop) -> Found {
         match self.backend {
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2(avx2) => match Avx512::detect().filter(|_| self.may_use_avx512) {
-                Some(avx512) => self.run_on(avx512, position, job, stop),
-                None => self.run_on(avx2, position, job, stop),
-            },
+            Widest::Avx512(isa) => self.run_on(isa, position, job, stop),
+            #[cfg(target_arch = "x86_64")]
+            Widest::Usual(Backend::Avx2(isa)) => self.run_on(isa, position, job, stop),
             // Here the portable path is seldom the default, and a second copy takes long to compile.
             #[cfg(target_arch = "x86_64")]
-            Backend::Portable(isa) => self.run_with(isa, self.techniques, position, job, stop),
+            Widest::Usual(Backend::Portable(isa)) => {
+                self.run_with(isa, self.techniques, position, job, stop)
+            }
             #[cfg(not(target_arch = "x86_64"))]
-            Backend::Portable(isa) => self.run_on(isa, position, job, stop),
+            Widest::Usual(Backend::Portable(isa)) => self.run_on(isa, position, job, stop),
         }
     }
 

@@ -11,7 +11,7 @@ use crate::uts::sha1::{self, State};
 /// spreads over many nodes.
 pub(super) const BATCH: usize = 128;
 
-/// The 32-bit lanes of an AVX2 vector.
+/// The children that are written at once: the 32-bit lanes of an AVX2 vector.
 const LANES: usize = 8;
 
 /// A node whose children `next..end` are still to be made.
@@ -26,7 +26,7 @@ pub(super) struct Parent {
 
 /// One word of every child. The spare lanes let a whole vector be written at any place.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(64))]
 struct Column([u32; BATCH + LANES]);
 
 /// Children of any parents, word by word.
@@ -81,10 +81,10 @@ impl Batch {
         len
     }
 
-    /// Computes the state of every child, `repeats` times over.
+    /// Computes the state of every child, `repeats` times over, in whole vectors of `WIDTH` lanes.
     #[inline(always)]
-    pub(super) fn hash(&mut self, repeats: u32) {
-        let whole_vectors = self.len.next_multiple_of(LANES).min(BATCH);
+    pub(super) fn hash<const WIDTH: usize>(&mut self, repeats: u32) {
+        let whole_vectors = self.len.next_multiple_of(WIDTH).min(BATCH);
         for _ in 0..repeats {
             // The compiler makes vector code of this loop. The `targets` suite would notice if not.
             for lane in 0..whole_vectors {

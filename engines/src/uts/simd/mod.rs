@@ -1,4 +1,4 @@
-//! `simd`: hashes eight children at once, whoever their parents are.
+//! `simd`: hashes eight or sixteen children at once, whoever their parents are.
 //!
 //! Most families are smaller than a vector, so a worker keeps a stack of parents and takes a whole
 //! [`Batch`] of children from its top. Every node is still hashed, as in the reference.
@@ -10,7 +10,7 @@ use self::batch::{BATCH, Batch, Parent};
 use self::levels::Levels;
 use super::branching::Branching;
 use super::{MAX_DEPTH, Uts, UtsInstance, sha1, tree::UtsTree};
-use crate::cpu::{Backend, Isa, PORTABLE, dispatch, here};
+use crate::cpu::{AVX512, Backend, Isa, PORTABLE, Widest, dispatch, here};
 use crate::parallel::Pace;
 use crate::parallel::steal::{self, Worker};
 use crate::{Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal};
@@ -27,12 +27,13 @@ const MOST_DIVIDED: usize = 4096;
 pub(super) struct Simd;
 
 impl Engine<Uts> for Simd {
-    type Prepared = (UtsInstance, Backend);
+    type Prepared = (UtsInstance, Widest);
 
     fn describe(&self) -> Description {
-        Description::new("simd", "hashes eight children of any parents in one vector")
+        Description::new("simd", "hashes many children of any parents in one vector")
             .builds_on("stealing")
             .parameter(PORTABLE)
+            .parameter(AVX512)
             .parallel()
     }
 
@@ -42,19 +43,30 @@ impl Engine<Uts> for Simd {
         parameters: &Parameters,
         _: &Context,
     ) -> Result<Self::Prepared, Refusal> {
-        Ok((*instance, Backend::from_parameters(parameters)?))
+        let backend = Backend::from_parameters(parameters)?;
+        Ok((*instance, Widest::new(backend, parameters)?))
     }
 
     fn solve(
         &self,
-        (instance, backend): &mut Self::Prepared,
+        (tree, widest): &mut Self::Prepared,
         context: &Context,
     ) -> Result<Outcome<()>, Cancelled> {
-        dispatch!(*backend, |isa| count(isa, instance, context))
+        match *widest {
+            // AVX-512 also rotates, and mixes three words, in one instruction. SHA-1 is little else.
+            #[cfg(target_arch = "x86_64")]
+            Widest::Avx512(isa) => count::<16>(isa, tree, context),
+            Widest::Usual(backend) => dispatch!(backend, |isa| count::<8>(isa, tree, context)),
+        }
     }
 }
 
-fn count(isa: impl Isa, tree: &UtsInstance, context: &Context) -> Result<Outcome<()>, Cancelled> {
+/// Counts the nodes of `tree`, hashing `WIDTH` of them at a time.
+fn count<const WIDTH: usize>(
+    isa: impl Isa,
+    tree: &UtsInstance,
+    context: &Context,
+) -> Result<Outcome<()>, Cancelled> {
     let (branching, state) = (Branching::new(tree), sha1::root(tree.seed));
     let root = Parent {
         state,
@@ -67,7 +79,7 @@ fn count(isa: impl Isa, tree: &UtsInstance, context: &Context) -> Result<Outcome
         isa.enter_at(
             here!(),
             #[inline(always)]
-            || work(worker, &levels, tree.repeats, context),
+            || work::<WIDTH>(worker, &levels, tree.repeats, context),
         )
     })?;
     let nodes = 1 + shared.results.iter().sum::<u64>();
@@ -76,7 +88,7 @@ fn count(isa: impl Isa, tree: &UtsInstance, context: &Context) -> Result<Outcome
 
 /// One worker's share of the search. It returns the nodes that it made.
 #[inline(always)]
-fn work(
+fn work<const WIDTH: usize>(
     worker: &mut Worker<'_, Vec<Parent>>,
     levels: &Levels,
     repeats: u32,
@@ -90,7 +102,7 @@ fn work(
             }
             let wanted = if stack.len() < CROWDED { BATCH } else { 1 };
             nodes += batch.fill(&mut stack, wanted) as u64;
-            batch.hash(repeats);
+            batch.hash::<WIDTH>(repeats);
             if batch.push_parents(levels, &mut stack) as usize >= MAX_DEPTH {
                 crate::tree::too_deep::<UtsTree<sha1::Scalar>>(context);
                 break;
