@@ -1,0 +1,52 @@
+//! Records how the binary was built, for `run.json`.
+
+use std::env;
+use std::fs;
+use std::process::Command;
+
+fn main() {
+    let variable = |name| env::var(name).unwrap_or_default();
+    let compiler = output(&variable("RUSTC"), &["--version"]).unwrap_or_default();
+    let revision = packaged_revision().or_else(checkout_revision);
+    println!("cargo::rerun-if-changed=build.rs");
+    for (name, value) in [
+        ("COMPILER", compiler),
+        ("PROFILE", variable("PROFILE")),
+        ("TARGET", variable("TARGET")),
+        ("REVISION", revision.unwrap_or_default()),
+    ] {
+        println!("cargo::rustc-env=SEARCHBENCH_{name}={value}");
+    }
+}
+
+/// The revision that `cargo package` noted.
+fn packaged_revision() -> Option<String> {
+    let note = fs::read_to_string(".cargo_vcs_info.json").ok()?;
+    let hash = note.split('"').skip_while(|&word| word != "sha1").nth(2)?;
+    Some(hash.get(..12)?.to_owned())
+}
+
+fn checkout_revision() -> Option<String> {
+    // An unpacked package may lie inside someone else's repository.
+    output("git", &["ls-files", "--error-unmatch", "Cargo.toml"])?;
+    let log = output("git", &["rev-parse", "--git-path", "logs/HEAD"])?;
+    for path in [
+        log.as_str(),
+        "src",
+        "../src",
+        "../suites",
+        "../../engines/src",
+    ] {
+        if fs::exists(path).unwrap_or(false) {
+            println!("cargo::rerun-if-changed={path}");
+        }
+    }
+    let describe = ["describe", "--always", "--dirty", "--abbrev=12"];
+    output("git", &describe)
+}
+
+fn output(program: &str, arguments: &[&str]) -> Option<String> {
+    let output = Command::new(program).args(arguments).output().ok()?;
+    let text = String::from_utf8(output.stdout).ok()?;
+    output.status.success().then(|| text.trim().to_owned())
+}

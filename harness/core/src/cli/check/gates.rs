@@ -1,0 +1,283 @@
+//! Decides which gates a check has, and measures what they need.
+
+use std::collections::HashSet;
+use std::iter;
+use std::path::Path;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use searchbench_engines::cpu;
+
+use super::pairing::Pairing;
+use super::{Args, OnInconclusive, files};
+use crate::cli::progress;
+use crate::gate::{
+    self, Baseline, Comparison, Gate, Judgement, OldBinary, Thresholds, Verdict, Verdicts,
+};
+use crate::measure::{self, Measure, Processes};
+use crate::record::{RunInfo, Sample, Simulated};
+use crate::registry::Registry;
+use crate::revision::{self, Revisions};
+use crate::suite::{self, Overrides, Suite, SuiteCase};
+use crate::summary::Summary;
+use crate::system::{self, interrupt};
+use crate::units::counted;
+use crate::{report, wording};
+
+pub(super) fn run(args: &Args, registry: &Registry, revisions: &Revisions) -> Result<Verdicts> {
+    let old = args.against.as_deref().map(OldBinary::open).transpose()?;
+    let overrides = Overrides {
+        keep_rivals: true,
+        retired_engines: old
+            .iter()
+            .flat_map(|old| old.retired_engines(registry))
+            .collect(),
+        ..args.selection.overrides()
+    };
+    let suite = suite::load(&args.suite, registry, &overrides)?;
+    let baseline = files::read_baseline(args, registry)?;
+    let mut check = Check {
+        args,
+        registry,
+        suite: &suite,
+        revisions,
+        judgements: Vec::new(),
+        notes: suite.remarks.clone(),
+    };
+    // Ctrl-C waits until the scratch folders of outside programs are removed.
+    interrupt::deferred(move || {
+        let executor = Processes::new(registry).within(revisions.new.checkout.as_ref());
+        check.pass_gates(executor, baseline, old.as_ref())?;
+        Ok(check.conclude())
+    })?
+}
+
+struct Check<'a> {
+    args: &'a Args,
+    registry: &'a Registry,
+    suite: &'a Suite,
+    revisions: &'a Revisions,
+    judgements: Vec<Judgement>,
+    notes: Vec<String>,
+}
+
+impl<'a> Check<'a> {
+    fn pass_gates(
+        &mut self,
+        executor: Processes<'a>,
+        baseline: Option<Baseline>,
+        old: Option<&OldBinary>,
+    ) -> Result<()> {
+        let (cases, measure) = (self.suite.cases(), self.args.selection.measure);
+        let Pairing { paired, left_out } = Pairing::of(self.suite, old, self.revisions, measure)?;
+        let compares = old.is_some() || self.revisions.old.commit.is_some() || !paired.is_empty();
+        let has_limits = baseline.is_some() || !self.suite.info.targets.is_empty();
+        for (flag, is_given) in [
+            ("--memory-threshold", self.args.memory_threshold.is_some()),
+            ("--measure instructions", measure == Measure::Instructions),
+        ] {
+            ensure!(
+                compares || !is_given,
+                "{flag} needs an old build; add --since, --against, or an `old_command`"
+            );
+        }
+        let reserved = system::reserve_cpus(self.suite.most_threads(), &[]);
+        if measure == Measure::Time || !self.suite.info.targets.is_empty() {
+            self.notes.extend(wording::shared_cpus(&reserved.shared));
+        }
+        if baseline.is_none() {
+            self.note(files::missing_baseline(self.args, self.registry));
+        }
+        let is_only_gate = !has_limits && !compares;
+        if is_only_gate {
+            self.note(
+                "only the answers were checked; add a [[target]], --update-baseline, --since or --against",
+            );
+        }
+        // If every case is in a pair, the pairs give the answers, and rounds would add nothing.
+        let simulates = !self.suite.simulated_cases().is_empty();
+        let is_all_paired =
+            paired.len() == cases.len() && iter::zip(&paired, &cases).all(|(a, b)| a.is(b));
+        let needs_rounds = has_limits || simulates || !is_all_paired;
+        if needs_rounds {
+            self.judge_rounds(&executor, baseline, is_only_gate)?;
+        }
+        if compares {
+            let mut samples = self.compare(&executor.brief().measuring(measure), &paired)?;
+            if !needs_rounds {
+                measure::judge_all(&self.suite.info, &mut samples);
+                self.judge_answers(&samples, Vec::new(), false);
+            }
+            self.withdraw_passes_of_failed_cases();
+            self.judgements.extend(left_out);
+        }
+        match old
+            .filter(|_| self.args.selection.is_whole())
+            .map(|old| old.removed_cases(&self.args.suite, &cases))
+        {
+            Some(Ok(removed)) => self.judgements.extend(removed),
+            Some(Err(_)) => {
+                self.note("the old build cannot read this suite, so removed cases are not listed")
+            }
+            None => {}
+        }
+        Ok(())
+    }
+
+    fn judge_rounds(
+        &mut self,
+        executor: &Processes,
+        baseline: Option<Baseline>,
+        is_only_gate: bool,
+    ) -> Result<()> {
+        let spinner = progress::bar(0).with_message("measuring");
+        spinner.enable_steady_tick(progress::REDRAW);
+        let samples = measure::collect(self.suite, executor)?;
+        let mut simulations = Vec::new();
+        let announce = &mut |_: &SuiteCase| spinner.set_message("simulating");
+        measure::simulate(
+            self.suite,
+            executor,
+            &samples,
+            &mut simulations,
+            announce,
+            &mut |_| Ok(()),
+        )?;
+        let summary = self.judge_answers(&samples, simulations, is_only_gate);
+        self.judgements.extend(gate::judge_targets(&summary));
+        if let Some(mut baseline) = baseline {
+            if self.args.update_baseline {
+                self.update(&mut baseline, &summary)?;
+            }
+            self.judgements
+                .extend(baseline.judge(&summary, self.args.selection.is_whole()));
+        }
+        Ok(())
+    }
+
+    fn judge_answers(
+        &mut self,
+        samples: &[Sample],
+        simulations: Vec<Simulated>,
+        is_only_gate: bool,
+    ) -> Summary {
+        let mut run = RunInfo::default();
+        (run.suite, run.machine.instruction_set) =
+            (self.suite.info.clone(), cpu::instruction_set().into());
+        // A check takes a fixed number of rounds, whatever the suite asks of a run.
+        run.suite.precision = None;
+        let summary = Summary::with_simulations(&run, samples, simulations);
+        self.judgements
+            .extend(gate::judge_answers(&summary, is_only_gate));
+        self.notes.extend(report::about_programs(&summary));
+        summary
+    }
+
+    /// A case that is as fast as before has not passed if its answer is wrong.
+    fn withdraw_passes_of_failed_cases(&mut self) {
+        let failed = (self.judgements.iter())
+            .filter(|it| (it.gate, it.verdict) == (Gate::Answers, Verdict::Fail));
+        let failed: HashSet<String> = failed.map(|it| it.subject.clone()).collect();
+        for timed in self
+            .judgements
+            .iter_mut()
+            .filter(|it| it.gate == Gate::Against)
+        {
+            if timed.verdict != Verdict::Fail && failed.contains(&timed.subject) {
+                (timed.verdict, timed.figure) = (Verdict::Fail, "its answer failed".to_owned());
+            }
+        }
+    }
+
+    fn update(&mut self, baseline: &mut Baseline, summary: &Summary) -> Result<()> {
+        let path = files::baseline_path(self.args, self.registry)
+            .filter(|_| !self.has(Gate::Answers, Verdict::Fail));
+        let Some(path) = path else {
+            self.note("the baseline was left as it is, because an engine failed");
+            return Ok(());
+        };
+        baseline.update(summary, self.args.selection.is_whole());
+        files::write_baseline(&path, baseline)?;
+        self.note(format!(
+            "{} now holds {}",
+            path.display(),
+            counted(baseline.cases(), "node count")
+        ));
+        Ok(())
+    }
+
+    /// Returns the new build's samples.
+    fn compare(&mut self, executor: &Processes<'a>, cases: &[SuiteCase]) -> Result<Vec<Sample>> {
+        let old = executor.old(self.args.against.as_deref());
+        let comparison = Comparison {
+            old: &old.within(self.revisions.old.checkout.as_ref()),
+            new: executor,
+            thresholds: Thresholds {
+                measure: self.args.selection.measure,
+                cost: self.args.threshold(),
+                memory: self.args.memory_threshold,
+            },
+        };
+        let spinner = progress::bar(0).with_message("measuring pairs");
+        // The budget starts after the first pairs, which may have had to build their programs.
+        let mut start = None;
+        let (judgements, samples) = comparison.run(cases, &mut rand::rng(), |undecided| {
+            spinner.set_message(format!(
+                "measuring pairs: {undecided} of {} undecided",
+                cases.len()
+            ));
+            start.get_or_insert_with(Instant::now).elapsed() < self.args.budget
+        })?;
+        self.judgements.extend(judgements);
+        Ok(samples)
+    }
+
+    fn conclude(mut self) -> Verdicts {
+        let is_stale = [Verdict::Fail, Verdict::Added, Verdict::Removed]
+            .map(|verdict| self.has(Gate::Nodes, verdict));
+        if is_stale.contains(&true) && !self.args.update_baseline {
+            self.note("if the change in node counts is meant, record it with --update-baseline");
+        }
+        if self.has(Gate::Against, Verdict::Inconclusive) {
+            self.note(match self.args.selection.measure {
+                Measure::Time => "an inconclusive case needs a longer --budget, a narrower --filter, a quieter machine or --measure instructions",
+                Measure::Instructions => "counts vary if a program is random, or repeats its work by the clock; fix its seed and its iterations, or raise --budget",
+            });
+        }
+        let is_old_failure = |it: &Judgement| {
+            let blames = |builds| it.figure.starts_with(builds);
+            it.verdict == Verdict::Fail && (blames("old build") || blames("both builds skipped"))
+        };
+        if self.revisions.old.checkout.is_some() && self.judgements.iter().any(is_old_failure) {
+            self.note("the old revision runs from a copy of its committed files; a program that has to be compiled needs --build");
+        }
+        if self.has(Gate::Targets, Verdict::Fail) {
+            if cfg!(debug_assertions) {
+                self.note("this is a debug build; build with --release to meet targets on time and memory");
+            }
+            if cpu::instruction_set() == "portable" {
+                self.note("this CPU has no AVX2, so the vector engines ran their portable twins");
+            }
+        }
+        Verdicts {
+            suite: self.suite.info.name.clone(),
+            judgements: self.judgements,
+            notes: self.notes,
+            inconclusive_fails: self.args.on_inconclusive == OnInconclusive::Fail,
+            measure: self.args.selection.measure,
+            old_commit: self.revisions.old.commit.clone(),
+            new_commit: (self.revisions.new.commit.clone())
+                .or_else(|| revision::present_commit(Path::new("."))),
+        }
+    }
+
+    fn has(&self, gate: Gate, verdict: Verdict) -> bool {
+        self.judgements
+            .iter()
+            .any(|judgement| (judgement.gate, judgement.verdict) == (gate, verdict))
+    }
+
+    fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
+    }
+}

@@ -1,0 +1,152 @@
+//! The text of a suite, the folder that its paths start from, and errors that name a line of it.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Error, Result, anyhow, bail, ensure};
+use searchbench_engines::{Files, unknown_word};
+use toml::Spanned;
+
+use super::file::{Key, SuiteFile};
+use super::{paths, values};
+use crate::record::read::text;
+use crate::registry::Registry;
+
+const MAX_FILE_MB: u64 = 4;
+
+pub(super) struct Source {
+    /// The suite's name in results.
+    pub name: String,
+    /// Absolute.
+    pub directory: PathBuf,
+    /// What the problems said about the files that they read.
+    pub remarks: RefCell<Vec<String>>,
+    /// How errors refer to the suite, and its text. A suite made of flags has neither.
+    document: Option<(String, String)>,
+    /// Where each line of the text ends.
+    line_ends: Vec<usize>,
+}
+
+impl Source {
+    /// A built-in suite, or else a file.
+    pub(super) fn find(name: &str, registry: &Registry) -> Result<Self> {
+        if let Some(suite) = registry.suite(name) {
+            return Self::new(name, Path::new("."), Some((name.into(), suite.text.into())));
+        }
+        let path = Path::new(name);
+        let is_bare_word = !name.contains(['.', '/', '\\']);
+        if is_bare_word && !path.is_file() {
+            let names: Vec<&str> = registry.suites.iter().map(|suite| suite.name).collect();
+            let unknown = unknown_word("suite", name, &names);
+            bail!("{unknown}, or give the path of a TOML file");
+        }
+        let text = read_text(path).with_context(|| format!("cannot read the suite {name}"))?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let directory = Path::new(".").join(path.parent().unwrap_or(path));
+        Self::new(&stem, &directory, Some((name.to_owned(), text)))
+    }
+
+    pub(super) fn of_flags(name: &str) -> Result<Self> {
+        Self::new(name, Path::new("."), None)
+    }
+
+    fn new(name: &str, directory: &Path, document: Option<(String, String)>) -> Result<Self> {
+        let text = document.as_ref().map_or("", |(_, text)| text);
+        Ok(Self {
+            line_ends: text.match_indices('\n').map(|(place, _)| place).collect(),
+            name: name.to_owned(),
+            directory: std::path::absolute(directory)?,
+            remarks: RefCell::default(),
+            document,
+        })
+    }
+
+    pub(super) fn parse(&self) -> Result<SuiteFile> {
+        let text = self.document.as_ref().map_or("", |(_, text)| text);
+        toml::from_str(text).map_err(|error: toml::de::Error| {
+            let span = error.span().unwrap_or(0..0);
+            let is_escape = ["escape", "unicode value"]
+                .iter()
+                .any(|it| error.message().contains(it));
+            let line = text.lines().nth(self.line_of(span.start) - 1);
+            match is_escape && line.is_some_and(|line| line.contains('\\')) {
+                true => self.error(span, values::BACKSLASH),
+                false => self.error(span, reword(error.message())),
+            }
+        })
+    }
+
+    fn line_of(&self, place: usize) -> usize {
+        1 + self.line_ends.partition_point(|&end| end < place)
+    }
+
+    /// An error about the text at `span`.
+    pub(super) fn error(&self, span: Range<usize>, cause: impl Display) -> Error {
+        let Some((name, _)) = &self.document else {
+            return anyhow!("{cause}");
+        };
+        anyhow!("{name}, line {}: {cause}", self.line_of(span.start))
+    }
+
+    /// Converts a value, and blames its line for a failure.
+    pub(super) fn read<'a, T, U, E: Display>(
+        &self,
+        value: &'a Spanned<T>,
+        convert: impl FnOnce(&'a T) -> Result<U, E>,
+    ) -> Result<U> {
+        convert(value.get_ref()).map_err(|cause| self.error(value.span(), cause))
+    }
+
+    /// [`read`](Self::read) for a key that may be absent.
+    pub(super) fn read_key<'a, T, U, E: Display>(
+        &self,
+        key: &'a Key<T>,
+        convert: impl FnOnce(&'a T) -> Result<U, E>,
+    ) -> Result<Option<U>> {
+        let value = key.as_ref();
+        value.map(|value| self.read(value, convert)).transpose()
+    }
+}
+
+impl Files for Source {
+    fn open(&self, path: &str) -> io::Result<Box<dyn BufRead>> {
+        let file = File::open(self.directory.join(paths::expand_home(path)))?;
+        Ok(Box::new(BufReader::new(file)))
+    }
+
+    fn note(&self, remark: &str) {
+        self.remarks.borrow_mut().push(remark.to_owned());
+    }
+}
+
+/// Puts serde's messages in a suite's terms, with the nearest valid key.
+pub(super) fn reword(message: &str) -> String {
+    if message.starts_with("unknown field `") {
+        let quoted: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+        return unknown_word("key", quoted[0], &quoted[1..]);
+    }
+    message
+        .replace("missing field", "missing key")
+        .replace("map, expected a sequence", "table, expected a [[table]]")
+        .replace("a sequence", "a list in [ ]")
+        .replace("expected i64", "expected a whole number")
+        .replace("expected u64", "expected a whole number")
+        .replace("expected usize", "expected a whole number")
+        .replace("expected f64", "expected a number")
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let limit = MAX_FILE_MB * 1_000_000;
+    let mut bytes = Vec::new();
+    text::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 <= limit,
+        "it is over {MAX_FILE_MB} MB; keep instances in a file of their own"
+    );
+    // Text that was copied from a web page has spaces that TOML does not take for spaces.
+    Ok(text::decode(&bytes).replace('\u{a0}', " "))
+}
