@@ -69,7 +69,7 @@ macro_rules! __here {
         #[cfg(target_arch = "x86_64")]
         #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         #[target_feature(enable = "avx512vl,avx512bw,avx512cd,avx512dq")]
-        #[target_feature(enable = "avx512vbmi,avx512vnni,avx512vpopcntdq")]
+        #[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vnni,avx512vpopcntdq")]
         #[inline]
         fn avx512<R>(work: impl FnOnce() -> R) -> R {
             work()
@@ -145,10 +145,13 @@ impl Isa for Avx2 {
 }
 
 /// All of [`Avx2`], and AVX-512 as CPUs have had it since Ice Lake and Zen 4: F, VL, BW, CD, DQ,
-/// VBMI, VNNI and VPOPCNTDQ. No [`Backend`] holds it, since few searches gain enough to be compiled a third time.
+/// VBMI, VBMI2, VNNI and VPOPCNTDQ. No [`Backend`] holds it, since few searches gain enough to be compiled a third time.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512(Avx2);
+pub struct Avx512 {
+    avx2: Avx2,
+    has_fast_gathers: bool,
+}
 
 #[cfg(target_arch = "x86_64")]
 impl Avx512 {
@@ -160,17 +163,44 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512cd")
             && is_x86_feature_detected!("avx512dq")
             && is_x86_feature_detected!("avx512vbmi")
+            && is_x86_feature_detected!("avx512vbmi2")
             && is_x86_feature_detected!("avx512vnni")
             && is_x86_feature_detected!("avx512vpopcntdq");
-        Avx2::detect().filter(|_| present).map(Self)
+        let avx2 = Avx2::detect().filter(|_| present)?;
+        Some(Self {
+            avx2,
+            has_fast_gathers: *IS_INTEL,
+        })
     }
 
     /// The token for the older instructions that this one includes.
     #[inline(always)]
     pub fn avx2(self) -> Avx2 {
-        self.0
+        self.avx2
+    }
+
+    /// Whether one gather beats as many loads. AMD's CPUs run it in microcode.
+    #[inline(always)]
+    pub(crate) fn has_fast_gathers(self) -> bool {
+        self.has_fast_gathers
+    }
+
+    /// The token of the other kind of CPU, so that tests cover both.
+    #[cfg(test)]
+    pub(crate) fn with_other_gathers(mut self) -> Self {
+        self.has_fast_gathers ^= true;
+        self
     }
 }
+
+/// Asked only once, since in a virtual machine the question takes microseconds.
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code, unused_unsafe)]
+static IS_INTEL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+    // SAFETY: every x86-64 CPU has this instruction. Newer compilers know that.
+    let vendor = unsafe { std::arch::x86_64::__cpuid(0) };
+    vendor.ebx.to_le_bytes() == *b"Genu"
+});
 
 #[cfg(target_arch = "x86_64")]
 impl sealed::Token for Avx512 {}

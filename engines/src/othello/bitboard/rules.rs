@@ -71,21 +71,6 @@ impl<V: Vectors> Rules<V> {
         }
     }
 
-    /// Takes the lowest of `squares` out of them, one for each lane. Spare lanes get none.
-    #[inline(always)]
-    pub(crate) fn take_squares(self, squares: &mut u64) -> V::Lanes {
-        let mut lanes = self.isa.splat(*squares);
-        for lane in 1..V::WIDTH {
-            // This lane and the later ones each drop their lowest square.
-            let drops = std::array::from_fn(|other| u64::from(other >= lane));
-            lanes = lanes & (lanes - self.isa.load_first(drops));
-        }
-        for _ in 0..V::WIDTH {
-            *squares &= squares.wrapping_sub(1);
-        }
-        lanes.without(lanes - self.isa.splat(1))
-    }
-
     /// The discs after the player takes `square`, with the other side to move. No square is a pass.
     #[inline(always)]
     pub(crate) fn after(

@@ -48,7 +48,8 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 }
                 let mut left = moves ^ 1 << (first % 64);
                 while left != 0 {
-                    let leaves = self.leaves(rules.splat(bits), rules.take_squares(&mut { left }));
+                    let leaves =
+                        self.leaves(rules.splat(bits), rules.isa.take_squares(&mut { left }));
                     for lane in 0..K::WIDTH.min(left.count_ones() as usize) {
                         let square = left.trailing_zeros();
                         best = best.max(-self.leaf(bits, features, square, (&leaves, lane)));
@@ -90,7 +91,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         let wishes = self.history.wishes();
         let mut left = moves ^ 1 << (first % 64);
         while left != 0 {
-            let children = rules.after(rules.splat(bits), rules.take_squares(&mut { left }));
+            let children = rules.after(rules.splat(bits), rules.isa.take_squares(&mut { left }));
             let replies = rules.moves(children);
             let likeliest = self.choose(replies, wishes);
             let leaves = self.leaves(children, likeliest);

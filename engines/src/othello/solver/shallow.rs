@@ -6,14 +6,14 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use super::last_four::NO_MOVE;
-use super::local_table::TO_THE_END;
+use super::local_table::{Slot, TO_THE_END};
 use super::shallow_ordering::{Listed, Node};
 use super::state::{Machine, Solver};
 use super::techniques::Technique::{HashCutoffs, LocalTable};
 use super::techniques::Techniques;
 use crate::cpu::here;
 use crate::othello::bitboard::Bits;
-use crate::othello::bitboard::lanes::Lanes;
+use crate::othello::bitboard::lanes::{LANES, Lanes, Vectors};
 
 /// The most empty squares that this layer handles.
 pub(super) const MAX_SHALLOW_EMPTIES: u32 = 11;
@@ -83,21 +83,31 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 if let Some(bound) = known.decides((alpha, alpha + 1)) {
                     return bound;
                 }
-                let listed = match self.list(self.kernel, node, alpha) {
-                    Continue(listed) => listed,
-                    Break(bound) => return bound,
-                };
-                if let Some(bound) = self.local_cutoff(node, alpha) {
-                    return bound;
+                // A narrow vector is the faster wherever the moves fit in it.
+                match K::WIDTH > LANES && node.moves.count_ones() as usize <= LANES {
+                    true => self.search_and_store(self.kernel.narrow(), node, known, alpha),
+                    false => self.search_and_store(self.kernel, node, known, alpha),
                 }
-                let best = self.try_listed::<false>(node, listed, alpha);
-                self.local.put(known.with(best, (alpha, alpha + 1)));
-                best
             },
         )
     }
 
-    /// So near the end there are seldom more than four moves, and a narrow vector is the faster.
+    /// Searches a node that the table could not decide, and adds to what is `known` of it.
+    #[inline(always)]
+    fn search_and_store(&mut self, isa: impl Vectors, node: Node, known: Slot, alpha: i32) -> i32 {
+        let listed = match self.list(isa, node, alpha) {
+            Continue(listed) => listed,
+            Break(bound) => return bound,
+        };
+        if let Some(bound) = self.local_cutoff(node, alpha) {
+            return bound;
+        }
+        let best = self.try_listed::<false>(node, listed, alpha);
+        self.local.put(known.with(best, (alpha, alpha + 1)));
+        best
+    }
+
+    /// So near the end there are seldom more than four moves, so the vector is always narrow.
     #[inline]
     fn without_table(&mut self, node: Node, alpha: i32) -> i32 {
         self.kernel.enter_at(

@@ -86,7 +86,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         let (zero, parent) = (isa.splat(0), rules.splat(bits));
         let (mut unlisted, mut first, mut keys) = (node.moves, 0, zero);
         loop {
-            let square = rules.take_squares(&mut unlisted);
+            let square = rules.isa.take_squares(&mut unlisted);
             let (child, is_spare) = (rules.after(parent, square), square.equals(zero));
             let (mut cost, mut stable) =
                 (self.square_cost(isa, square, empty), isa.splat(node.stable));

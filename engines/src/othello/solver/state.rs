@@ -184,7 +184,7 @@ impl<'a, K: Machine, T: Techniques> Solver<'a, K, T> {
         {
             return None;
         }
-        let isa = self.kernel;
+        let isa = self.kernel.narrow();
         let (discs, empty) = (isa.splat(bits.opponent), isa.splat(self.empty(bits)));
         let stable = self.borders().stable(isa, discs, empty, isa.splat(0));
         let stable = stable.spill()[0].count_ones() as i32;

@@ -114,16 +114,9 @@ impl Lanes for Register {
 
     #[inline(always)]
     fn count_ones(self) -> Self {
-        const ONES_IN_NIBBLE: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-        let (table, nibble) = (cast([ONES_IN_NIBBLE; 2]), Self(cast([0x0f_u8; 32])));
-        let (low, high) = (self & nibble, self >> 4 & nibble);
-        Self(avx2!(_mm256_sad_epu8(
-            _mm256_add_epi8(
-                _mm256_shuffle_epi8(table, low.0),
-                _mm256_shuffle_epi8(table, high.0)
-            ),
-            _mm256_setzero_si256(),
-        )))
+        // The compiler joins these into one instruction under AVX-512, and a table of nibbles otherwise.
+        let ([a, b, c, d], ones) = (self.words(), |word: u64| u64::from(word.count_ones()));
+        Self(cast([ones(a), ones(b), ones(c), ones(d)]))
     }
 
     #[inline(always)]

@@ -26,6 +26,20 @@ impl Vectors for Avx512 {
     fn load_first(self, words: [u64; MAX_WIDTH]) -> Register {
         Register(cast(words))
     }
+
+    #[inline(always)]
+    fn take_squares(self, squares: &mut u64) -> Register {
+        let indices: [u8; 64] = std::array::from_fn(|index| index as u8);
+        // A shift by 64 leaves a spare lane empty.
+        let (all, spare) = (cast(indices), cast([64_u8; 64]));
+        // SAFETY: the token proves that the CPU has BMI2 and these parts of AVX-512.
+        let indices = unsafe {
+            let packed = _mm512_mask_compress_epi8(spare, *squares, all);
+            *squares = _pdep_u64(u64::MAX << MAX_WIDTH, *squares);
+            _mm512_cvtepu8_epi64(_mm512_castsi512_si128(packed))
+        };
+        self.splat(1).shift_by(Register(indices))
+    }
 }
 
 /// Evaluates AVX-512 intrinsics in a method of [`Register`].

@@ -32,6 +32,21 @@ pub(crate) trait Vectors: Kernel {
     fn splat(self, word: u64) -> Self::Lanes {
         self.load_first([word; MAX_WIDTH])
     }
+
+    /// Takes the lowest of `squares` out of them, one for each lane. Spare lanes get none.
+    #[inline(always)]
+    fn take_squares(self, squares: &mut u64) -> Self::Lanes {
+        let mut lanes = self.splat(*squares);
+        for lane in 1..Self::WIDTH {
+            // This lane and the later ones each drop their lowest square.
+            let drops = std::array::from_fn(|other| u64::from(other >= lane));
+            lanes = lanes & (lanes - self.load_first(drops));
+        }
+        for _ in 0..Self::WIDTH {
+            *squares &= squares.wrapping_sub(1);
+        }
+        lanes.without(lanes - self.splat(1))
+    }
 }
 
 /// Every operation works on each lane alone, unless it says otherwise. Sums wrap.

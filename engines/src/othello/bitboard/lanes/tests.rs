@@ -55,6 +55,12 @@ fn check_operations<V: Vectors>(isa: V, random: &mut ChaCha8Rng) {
     let floor = random.random_range(0..=*quarters.iter().max().unwrap());
     let lowest = quarters.iter().filter(|&&quarter| quarter >= floor).min();
     assert_eq!(Some(&lanes.lowest_quarter(floor)), lowest);
+
+    let (mut left, mut squares) = (a[0], Ones(a[0]).map(|index| 1 << index));
+    for &taken in &isa.take_squares(&mut left).spill()[..V::WIDTH] {
+        assert_eq!(taken, squares.next().unwrap_or(0));
+    }
+    assert_eq!(left, squares.sum());
 }
 
 #[test]
@@ -69,7 +75,7 @@ fn check_children<V: Vectors>(isa: V, bits: Bits, board: u64) {
     let (rules, moves) = (Rules { isa, board }, isa.moves(bits) & board);
     let (mut squares, mut unlisted) = (Ones(moves), moves);
     while unlisted != 0 {
-        let children = rules.after(rules.splat(bits), rules.take_squares(&mut unlisted));
+        let children = rules.after(rules.splat(bits), rules.isa.take_squares(&mut unlisted));
         for (lane, square) in (0..V::WIDTH).zip(&mut squares) {
             let child = bits.after(square, isa.flips(bits, square));
             let found = [children.player, children.opponent, rules.moves(children)]

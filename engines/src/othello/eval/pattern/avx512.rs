@@ -1,4 +1,4 @@
-//! The indices of all places straight from the board, and their weights by gathers.
+//! The indices of all places straight from the board, and the sum of their weights.
 //!
 //! With a byte for each square, one permutation fetches four digits of sixteen places, and one dot
 //! product adds them up. That is less work than keeping the features up move by move.
@@ -66,25 +66,20 @@ impl Patterns for Avx512 {
     #[inline(always)]
     fn weigh(self, table: &PhaseTable, bits: Bits, (): &()) -> i32 {
         // SAFETY: the token proves that the CPU has these parts of AVX-512.
-        unsafe { weigh(table, bits) }
+        unsafe {
+            match self.has_fast_gathers() {
+                true => weigh_by_gathers(table, bits),
+                false => weigh_by_loads(table, bits),
+            }
+        }
     }
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512vnni")]
 #[inline]
-fn weigh(table: &PhaseTable, bits: Bits) -> i32 {
-    let board = _mm512_mask_blend_epi8(
-        bits.player,
-        _mm512_movm_epi8(bits.opponent),
-        _mm512_set1_epi8(1),
-    );
-    let groups = [
-        indices::<0>(board),
-        indices::<1>(board),
-        indices::<2>(board),
-    ];
+fn weigh_by_gathers(table: &PhaseTable, bits: Bits) -> i32 {
     let (zero, mut sum) = (_mm512_setzero_si512(), _mm512_setzero_si512());
-    for (group, indices) in groups.into_iter().enumerate() {
+    for (group, indices) in all_indices(bits).into_iter().enumerate() {
         let places = (((1_u64 << PLACES) - 1) >> (GROUP * group)) as u16;
         // SAFETY: every digit is -1, 0 or 1, so each index stays among the weights of its shape, and
         // the counts' weights come before the first shape's.
@@ -94,6 +89,35 @@ fn weigh(table: &PhaseTable, bits: Bits) -> i32 {
         sum = _mm512_add_epi32(sum, _mm512_srai_epi32::<24>(words));
     }
     _mm512_reduce_add_epi32(sum)
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi,avx512vnni")]
+#[inline]
+fn weigh_by_loads(table: &PhaseTable, bits: Bits) -> i32 {
+    let indices: [u32; 3 * GROUP] = cast(all_indices(bits));
+    let mut sums = [0; 2];
+    for (place, index) in indices[..PLACES].iter().enumerate() {
+        // SAFETY: this is the highest of the four bytes that a gather would load. The read is
+        // volatile only because the compiler would otherwise make a gather of it again.
+        let weight = unsafe { *table.get_unchecked(std::ptr::read_volatile(index) as usize + 3) };
+        sums[place % 2] += i32::from(weight as i8);
+    }
+    sums[0] + sums[1]
+}
+
+#[target_feature(enable = "avx512bw,avx512vbmi,avx512vnni")]
+#[inline]
+fn all_indices(bits: Bits) -> [__m512i; 3] {
+    let board = _mm512_mask_blend_epi8(
+        bits.player,
+        _mm512_movm_epi8(bits.opponent),
+        _mm512_set1_epi8(1),
+    );
+    [
+        indices::<0>(board),
+        indices::<1>(board),
+        indices::<2>(board),
+    ]
 }
 
 /// Where to gather the weights of group `G`.

@@ -35,6 +35,10 @@ fn every_instruction_set_finds_the_same_weights() {
     for bits in games.chain([one_sided, other_sided, Bits::default()]) {
         let plain = Portable.weigh(&table, bits, &Portable.features(bits));
         on_every_isa!(|isa| assert_eq!(isa.weigh(&table, bits, &isa.features(bits)), plain));
+        #[cfg(target_arch = "x86_64")]
+        if let Some(isa) = crate::cpu::Avx512::detect() {
+            assert_eq!(isa.with_other_gathers().weigh(&table, bits, &()), plain);
+        }
     }
 }
 
