@@ -202,7 +202,7 @@ impl Summary {
             } else {
                 String::new()
             },
-            machine.instruction_set.clone(),
+            machine.instruction_sets(),
             if self.run.build.profile == "debug" {
                 "debug build".to_owned()
             } else {

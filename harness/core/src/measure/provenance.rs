@@ -41,6 +41,10 @@ fn machine() -> Machine {
         topology,
         pinned_cpus: Vec::new(),
         instruction_set: cpu::instruction_set().to_owned(),
+        #[cfg(target_arch = "x86_64")]
+        has_avx512: cpu::Avx512::detect().is_some(),
+        #[cfg(not(target_arch = "x86_64"))]
+        has_avx512: false,
     }
 }
 

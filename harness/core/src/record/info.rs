@@ -160,6 +160,16 @@ pub(crate) struct Machine {
     pub pinned_cpus: Vec<usize>,
     /// What the fast paths ran on: `avx2` or `portable`.
     pub instruction_set: String,
+    /// Whether the few engines with a path for AVX-512 could take it.
+    pub has_avx512: bool,
+}
+
+impl Machine {
+    /// The instruction sets, as a reader is told them.
+    pub(crate) fn instruction_sets(&self) -> String {
+        let wider = if self.has_avx512 { " and avx512" } else { "" };
+        format!("{}{wider}", self.instruction_set)
+    }
 }
 
 /// The binary that took the samples.

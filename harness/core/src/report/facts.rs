@@ -48,7 +48,7 @@ pub(super) fn machine_facts(run: &RunInfo) -> Vec<(&str, String)> {
     vec![
         ("CPU", machine.cpu.clone()),
         ("Architecture", machine.arch.clone()),
-        ("Instruction set", machine.instruction_set.clone()),
+        ("Instruction set", machine.instruction_sets()),
         ("Physical cores", count(machine.physical_cores.unwrap_or(0))),
         ("Logical CPUs", count(machine.logical_cpus)),
         ("Usable CPUs", count(machine.usable_cpus)),
