@@ -18,7 +18,6 @@ for name in "$@"; do
 done
 (($# > 0)) || set -- "${all[@]}"
 
-# The revision that a run records is that of the build, so it comes before results/ changes.
 if [[ -z ${SEARCHBENCH:-} ]]; then
     cargo build --release --locked --package searchbench
     SEARCHBENCH=${CARGO_TARGET_DIR:-target}/release/searchbench
@@ -40,25 +39,29 @@ trim() (
     rm -rf .lock report.html tables
 )
 
-# A run replaces the published one only when it is whole and every answer was right.
-regenerate() {
+measure() {
     local name=$1 suite=$1 new=results/.new/$1
     [[ $name != languages ]] || suite=engines/ports/languages.toml
-    rm -rf "$new" "$new.old"
-    "$SEARCHBENCH" run "$suite" --format svg --out "$new" || return
-    trim "$new" || return
-    [[ ! -e results/$name ]] || mv "results/$name" "$new.old" || return
-    mv "$new" "results/$name" && rm -rf "$new.old"
+    rm -rf "$new"
+    "$SEARCHBENCH" run "$suite" --format svg --out "$new" && trim "$new"
 }
 
 trap 'exit 130' INT
+measured=()
 failed=()
 for name in "$@"; do
     printf '\n== [%d s] %s\n' "$SECONDS" "$name"
-    regenerate "$name" || {
-        echo "error: results/$name is unchanged; what was measured is in results/.new/$name" >&2
-        failed+=("$name")
-    }
+    if measure "$name"; then measured+=("$name"); else failed+=("$name"); fi
 done
-((${#failed[@]} == 0)) || { echo "error: not regenerated: ${failed[*]}" >&2 && exit 1; }
+
+# A run replaces the published one only when it is whole and every answer was right. That waits
+# until all have run, or the later ones would record a work tree with changes.
+for name in ${measured[@]+"${measured[@]}"}; do
+    rm -rf "results/$name"
+    mv "results/.new/$name" "results/$name"
+done
+if ((${#failed[@]} > 0)); then
+    echo "error: not regenerated: ${failed[*]}; what was measured is in results/.new" >&2
+    exit 1
+fi
 printf '\n== [%d s] regenerated in results/: %s\n' "$SECONDS" "$*"
