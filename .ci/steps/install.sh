@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 cargo package --quiet --workspace --exclude searchbench-train --no-verify --allow-dirty
-for crate in searchbench-engines searchbench-core searchbench searchbench-play; do
+for crate in searchbench-engines searchbench searchbench-play; do
     package=$target/package/$crate-$version.crate
     (($(wc -c <"$package") < 10000000)) || { echo "error: $package is over 10 MB" >&2 && exit 1; }
     tar -xzf "$package" -C "$work"
@@ -20,8 +20,7 @@ cd "$work"
 for crate in searchbench searchbench-play; do
     cargo install --quiet --locked --debug --path "$crate-$version" --root installed \
         --target-dir "$target" --config profile.dev.debug=false \
-        --config "patch.crates-io.searchbench-engines.path='$work/searchbench-engines-$version'" \
-        --config "patch.crates-io.searchbench-core.path='$work/searchbench-core-$version'"
+        --config "patch.crates-io.searchbench-engines.path='$work/searchbench-engines-$version'"
 done
 
 # Without the sources, whatever the binaries need has to be inside them.

@@ -1,10 +1,27 @@
 #![doc = include_str!("../README.md")]
 
-mod suites;
+mod chart;
+mod cli;
+mod escape;
+mod gate;
+mod history;
+mod measure;
+mod record;
+mod registry;
+mod report;
+mod revision;
+mod shard;
+mod stats;
+mod suite;
+mod summary;
+mod system;
+mod units;
+mod verify;
+mod wording;
 
-use std::process::ExitCode;
-
-pub use searchbench_core::{CountingAllocator, Registry};
+pub use cli::main;
+pub use measure::CountingAllocator;
+pub use registry::Registry;
 pub use searchbench_engines::{
     Answer, BadInstance, Cancel, Cancelled, Case, Context, Description, Engine, Files, Job, Ladder,
     Ledger, MAX_THREADS, NoFiles, Outcome, Parameter, Parameters, Problem, Progress, Referee,
@@ -12,10 +29,3 @@ pub use searchbench_engines::{
     parallel, puzzle15, queens, rayon, tree, uts,
 };
 pub use serde;
-
-/// Runs the `searchbench` command line on the engines in `registry`.
-///
-/// Call it first thing in `main`: the harness starts the same binary again for every sample.
-pub fn main(registry: Registry) -> ExitCode {
-    searchbench_core::main(registry, suites::BUILTIN)
-}

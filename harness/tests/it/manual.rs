@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Every Markdown page in the workspace's root, `docs` and the crates' roots.
 fn pages() -> Vec<PathBuf> {
-    let mut above = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors();
-    let root = above.find(|it| it.join("docs").is_dir()).unwrap();
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let folders = [".", "docs", "engines", "harness", "play"].map(|name| root.join(name));
     let entries = folders.iter().flat_map(|it| fs::read_dir(it).unwrap());
     let mut paths = Vec::from_iter(entries.map(|entry| entry.unwrap().path()));

@@ -23,13 +23,13 @@ const DEFAULT_MIN_TIME: Duration = Duration::from_millis(25);
 
 /// Reads a built-in suite or a TOML file.
 pub(crate) fn load(name: &str, registry: &Registry, overrides: &Overrides) -> Result<Suite> {
-    let source = Source::find(name, registry)?;
+    let source = Source::find(name)?;
     expand(&source.parse()?, &source, registry, overrides)
 }
 
 /// The folder that a suite's paths start from. It fails if there is no such suite.
-pub(crate) fn folder_of(name: &str, registry: &Registry) -> Result<PathBuf> {
-    Ok(Source::find(name, registry)?.directory)
+pub(crate) fn folder_of(name: &str) -> Result<PathBuf> {
+    Ok(Source::find(name)?.directory)
 }
 
 /// Makes a suite of one benchmark. Without `engines` it has all of the problem's.

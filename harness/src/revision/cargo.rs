@@ -67,7 +67,7 @@ impl Package {
             .iter()
             .map(|it| &it.name)
             .chain([&self.name]);
-        names.any(|name| name == "searchbench")
+        names.any(|name| name == env!("CARGO_PKG_NAME"))
     }
 
     fn program(&self, name: &str) -> Option<&Target> {

@@ -12,9 +12,8 @@ use searchbench_engines::{Files, unknown_word};
 use toml::Spanned;
 
 use super::file::{Key, SuiteFile};
-use super::{paths, values};
+use super::{builtin, paths, values};
 use crate::record::read::text;
-use crate::registry::Registry;
 
 const MAX_FILE_MB: u64 = 4;
 
@@ -33,15 +32,14 @@ pub(super) struct Source {
 
 impl Source {
     /// A built-in suite, or else a file.
-    pub(super) fn find(name: &str, registry: &Registry) -> Result<Self> {
-        if let Some(suite) = registry.suite(name) {
-            return Self::new(name, Path::new("."), Some((name.into(), suite.text.into())));
+    pub(super) fn find(name: &str) -> Result<Self> {
+        if let Some(text) = builtin::text(name) {
+            return Self::new(name, Path::new("."), Some((name.into(), text.into())));
         }
         let path = Path::new(name);
         let is_bare_word = !name.contains(['.', '/', '\\']);
         if is_bare_word && !path.is_file() {
-            let names: Vec<&str> = registry.suites.iter().map(|suite| suite.name).collect();
-            let unknown = unknown_word("suite", name, &names);
+            let unknown = unknown_word("suite", name, &builtin::names());
             bail!("{unknown}, or give the path of a TOML file");
         }
         let text = read_text(path).with_context(|| format!("cannot read the suite {name}"))?;

@@ -8,6 +8,7 @@ use super::exit::Exit;
 use super::output::outln;
 use crate::registry::AnyProblem;
 use crate::registry::Registry;
+use crate::suite;
 
 /// List the problems, their engines, and the built-in suites
 #[derive(clap::Args)]
@@ -36,8 +37,8 @@ pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
     }
     if !args.json && args.problem.is_none() {
         outln!("Suites")?;
-        for suite in registry.suites {
-            outln!("  {:<10}  {}", suite.name, suite.purpose())?;
+        for (name, purpose) in suite::builtin_suites() {
+            outln!("  {name:<10}  {purpose}")?;
         }
     }
     Ok(Exit::Success)

@@ -1,7 +1,7 @@
 //! Every command that the help or the manual shows must be one that the command line takes.
 
 #[expect(dead_code, reason = "the integration tests use the rest")]
-#[path = "../../../tests/it/manual.rs"]
+#[path = "../../tests/it/manual.rs"]
 mod manual;
 
 use clap::error::ErrorKind;

@@ -31,7 +31,7 @@ Exit codes: 0 passed, 1 failed, 2 bad input, 3 inconclusive under --on-inconclus
 125 inconclusive or not judged under --on-inconclusive skip")]
 pub(super) struct Args {
     /// A built-in suite (see `searchbench list`) or a TOML file
-    #[arg(default_value = "targets")]
+    #[arg(default_value = files::TARGETS)]
     suite: String,
 
     #[command(flatten)]
@@ -101,9 +101,9 @@ impl Args {
 }
 
 pub(super) fn run(args: &Args, registry: &Registry) -> Result<Exit> {
-    files::prepare_outputs(args, registry)?;
+    files::prepare_outputs(args)?;
     args.selection.counting_tool()?;
-    let judge = || gates::run(args, registry, &since::revisions(args, registry)?);
+    let judge = || gates::run(args, registry, &since::revisions(args)?);
     let verdicts = judge().map_err(|error| match args.on_inconclusive {
         OnInconclusive::Skip => error.context(Unjudged),
         _ => error,

@@ -1,6 +1,5 @@
-//! The problems, engines and suites that a binary offers.
+//! The problems and engines that a binary offers.
 
-mod builtin_suite;
 mod erased;
 
 use std::any::Any;
@@ -13,20 +12,16 @@ use searchbench_engines::queens::Queens;
 use searchbench_engines::uts::Uts;
 use searchbench_engines::{Engine, Ladder, Problem, Refusal, unknown_word};
 
-pub use builtin_suite::BuiltinSuite;
 pub(crate) use erased::{AnyProblem, Solved, Trial};
 
 /// The problems and engines that a command line offers. The default has none.
 #[derive(Default)]
 pub struct Registry {
     problems: Vec<Box<dyn AnyProblem>>,
-    pub(crate) suites: &'static [BuiltinSuite],
 }
 
 impl Registry {
     /// Every built-in problem, each with its ladder of engines.
-    // Inlining has the caller's crate compile the timed loop, for speed. This one is compiled for size.
-    #[inline]
     pub fn builtin() -> Self {
         Self {
             problems: vec![
@@ -39,7 +34,6 @@ impl Registry {
                 Box::new(Clique::ladder()),
                 Box::new(Puzzle15::ladder()),
             ],
-            suites: &[],
         }
     }
 
@@ -60,7 +54,7 @@ impl Registry {
         self
     }
 
-    /// Adds several engines, such as the four of a [`tree`](searchbench_engines::tree).
+    /// Adds several engines, such as the four of a [`tree`](crate::tree).
     ///
     /// # Panics
     /// As for [`with`](Self::with).
@@ -73,10 +67,6 @@ impl Registry {
         self.problems()
             .find_map(|problem| (problem as &dyn Any).downcast_ref())
             .with_context(|| format!("this program has no engines for {}", P::NAME))
-    }
-
-    pub(crate) fn suite(&self, name: &str) -> Option<&BuiltinSuite> {
-        self.suites.iter().find(|suite| suite.name == name)
     }
 
     pub(crate) fn problems(&self) -> impl Iterator<Item = &dyn AnyProblem> {

@@ -28,7 +28,7 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::measure;
-use crate::registry::{BuiltinSuite, Registry};
+use crate::registry::Registry;
 use crate::system::interrupt;
 use exit::Exit;
 
@@ -81,9 +81,10 @@ impl Command {
     }
 }
 
-/// Runs the command line, or one sample, with the engines in `registry` and the built-in `suites`.
-pub fn main(mut registry: Registry, suites: &'static [BuiltinSuite]) -> ExitCode {
-    registry.suites = suites;
+/// Runs the `searchbench` command line on the engines in `registry`.
+///
+/// Call it first thing in `main`: the harness starts the same binary again for every sample.
+pub fn main(registry: Registry) -> ExitCode {
     let first = std::env::args_os().nth(1);
     if first.is_some_and(|argument| argument == measure::CHILD_ARGUMENT) {
         return measure::serve(registry);

@@ -9,13 +9,16 @@ use anyhow::{Context, Result, bail, ensure};
 use super::Args;
 use crate::gate::Baseline;
 use crate::record::read::text;
-use crate::registry::Registry;
+use crate::suite;
 
+/// The built-in suite that has a built-in baseline.
+pub(super) const TARGETS: &str = "targets";
+const TARGETS_BASELINE: &str = include_str!("../../../suites/targets.baseline.json");
 const MAX_BASELINE_MB: u64 = 64;
 
 /// The file that holds the suite's baseline, or would. A built-in suite has none by default.
-pub(super) fn baseline_path(args: &Args, registry: &Registry) -> Option<PathBuf> {
-    let is_builtin = registry.suite(&args.suite).is_some();
+pub(super) fn baseline_path(args: &Args) -> Option<PathBuf> {
+    let is_builtin = suite::builtin_suites().any(|(name, _)| name == args.suite);
     let beside_suite = || Path::new(&args.suite).with_extension("baseline.json");
     args.baseline
         .clone()
@@ -23,15 +26,16 @@ pub(super) fn baseline_path(args: &Args, registry: &Registry) -> Option<PathBuf>
 }
 
 /// The baseline to check against or to update, if there is one.
-pub(super) fn read_baseline(args: &Args, registry: &Registry) -> Result<Option<Baseline>> {
-    let Some(path) = baseline_path(args, registry) else {
+pub(super) fn read_baseline(args: &Args) -> Result<Option<Baseline>> {
+    let Some(path) = baseline_path(args) else {
         ensure!(
             !args.update_baseline,
             "`{}` is built in, so --update-baseline needs --baseline FILE to write to",
             args.suite
         );
-        let builtin = registry.suite(&args.suite).and_then(|suite| suite.baseline);
-        return builtin.map(Baseline::parse).transpose();
+        return (args.suite == TARGETS)
+            .then(|| Baseline::parse(TARGETS_BASELINE))
+            .transpose();
     };
     let shown = path.display();
     let is_blank = fs::metadata(&path).map_or(true, |file| file.is_file() && file.len() == 0);
@@ -48,8 +52,8 @@ pub(super) fn read_baseline(args: &Args, registry: &Registry) -> Result<Option<B
 }
 
 /// What to say when there is none.
-pub(super) fn missing_baseline(args: &Args, registry: &Registry) -> String {
-    let cause = match baseline_path(args, registry) {
+pub(super) fn missing_baseline(args: &Args) -> String {
+    let cause = match baseline_path(args) {
         Some(path) => format!(
             "there is no baseline {}; --update-baseline writes one",
             path.display()
@@ -84,8 +88,8 @@ pub(super) fn write_baseline(path: &Path, baseline: &Baseline) -> Result<()> {
 }
 
 /// Finds before the measuring what would stop the writing after it, or cost the user a file.
-pub(super) fn prepare_outputs(args: &Args, registry: &Registry) -> Result<()> {
-    let baseline = baseline_path(args, registry);
+pub(super) fn prepare_outputs(args: &Args) -> Result<()> {
+    let baseline = baseline_path(args);
     let (updated, kept) = if args.update_baseline {
         (baseline, None)
     } else {

@@ -1,6 +1,7 @@
 //! Suites: from TOML or flags to a checked list of cases.
 
 mod benchmark;
+mod builtin;
 mod declared;
 mod engines;
 mod expanded;
@@ -19,6 +20,7 @@ mod sweep;
 mod targets;
 mod values;
 
+pub(crate) use builtin::builtin_suites;
 pub(crate) use declared::Declared;
 pub(crate) use expanded::{Suite, SuiteCase};
 pub(crate) use filter::Filter;

@@ -35,10 +35,9 @@ pub(super) fn run(args: &Args, registry: &Registry, revisions: &Revisions) -> Re
         ..args.selection.overrides()
     };
     let suite = suite::load(&args.suite, registry, &overrides)?;
-    let baseline = files::read_baseline(args, registry)?;
+    let baseline = files::read_baseline(args)?;
     let mut check = Check {
         args,
-        registry,
         suite: &suite,
         revisions,
         judgements: Vec::new(),
@@ -54,7 +53,6 @@ pub(super) fn run(args: &Args, registry: &Registry, revisions: &Revisions) -> Re
 
 struct Check<'a> {
     args: &'a Args,
-    registry: &'a Registry,
     suite: &'a Suite,
     revisions: &'a Revisions,
     judgements: Vec<Judgement>,
@@ -86,7 +84,7 @@ impl<'a> Check<'a> {
             self.notes.extend(wording::shared_cpus(&reserved.shared));
         }
         if baseline.is_none() {
-            self.note(files::missing_baseline(self.args, self.registry));
+            self.note(files::missing_baseline(self.args));
         }
         let is_only_gate = !has_limits && !compares;
         if is_only_gate {
@@ -190,8 +188,8 @@ impl<'a> Check<'a> {
     }
 
     fn update(&mut self, baseline: &mut Baseline, summary: &Summary) -> Result<()> {
-        let path = files::baseline_path(self.args, self.registry)
-            .filter(|_| !self.has(Gate::Answers, Verdict::Fail));
+        let path =
+            files::baseline_path(self.args).filter(|_| !self.has(Gate::Answers, Verdict::Fail));
         let Some(path) = path else {
             self.note("the baseline was left as it is, because an engine failed");
             return Ok(());

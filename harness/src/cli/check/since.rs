@@ -8,7 +8,6 @@ use std::process::Command;
 use anyhow::{Context, Result};
 
 use crate::cli::output::note;
-use crate::registry::Registry;
 use crate::revision::{self, Order, Revisions};
 use crate::{suite, system};
 
@@ -39,7 +38,7 @@ pub(super) struct Args {
 
 /// The revisions to compare, if any. If the project has a binary that calls `searchbench::main`, only
 /// that knows the project's engines, so it takes this process's place.
-pub(super) fn revisions(check: &super::Args, registry: &Registry) -> Result<Revisions> {
+pub(super) fn revisions(check: &super::Args) -> Result<Revisions> {
     let Args {
         since,
         until,
@@ -58,7 +57,7 @@ pub(super) fn revisions(check: &super::Args, registry: &Registry) -> Result<Revi
         until: until.as_deref(),
         build: build.as_deref(),
         binary: binary.as_deref(),
-        suite_folder: &suite::folder_of(&check.suite, registry)?,
+        suite_folder: &suite::folder_of(&check.suite)?,
     };
     let revisions = revision::build(&order, &|step| note!("{step}"))?;
     match (&revisions.old.harness, &revisions.new.harness) {
