@@ -60,7 +60,7 @@ fn check_operations<V: Vectors>(isa: V, random: &mut ChaCha8Rng) {
     for &taken in &isa.take_squares(&mut left).spill()[..V::WIDTH] {
         assert_eq!(taken, squares.next().unwrap_or(0));
     }
-    assert_eq!(left, squares.sum());
+    assert_eq!(left, squares.sum::<u64>());
 }
 
 #[test]
