@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use searchbench_kit::unknown_word;
 use searchbench_results::escape;
-use searchbench_results::record::{BenchmarkInfo, EngineInfo};
+use searchbench_results::record::{BenchmarkInfo, EngineInfo, Network};
+use toml::Value;
 
 use super::file::{BenchmarkTable, EngineTable, SuiteFile};
 use super::source::Source;
@@ -103,6 +104,7 @@ impl Scope<'_> {
             clock: table.clock.or(file.clock),
             memory_bytes,
             threads,
+            network: self.network(table)?.filter(|_| !simulate.is_empty()),
             simulate,
             instances,
             ..BenchmarkInfo::default()
@@ -121,6 +123,29 @@ impl Scope<'_> {
             benchmark.tolerance.get_or_insert(BenchmarkInfo::TOLERANCE);
         }
         Ok(benchmark)
+    }
+
+    /// The machines that a benchmark's simulated workers are divided among.
+    fn network(&self, table: &BenchmarkTable) -> Result<Option<Network>> {
+        let size = |&count: &usize| match count {
+            0 => Err("a machine needs at least one worker"),
+            _ => Ok(count),
+        };
+        let size = (self.source.read_key(&table.workers_per_machine, size)?)
+            .or(self.source.read_key(&self.file.workers_per_machine, size)?);
+        let latency = |value: &Value| match size {
+            Some(_) => values::parse_latency(&values::plain(value)),
+            None => Err(
+                "`latency` lies between simulated machines, so it needs `workers_per_machine`"
+                    .to_owned(),
+            ),
+        };
+        let latency = (self.source.read_key(&table.latency, latency)?)
+            .or(self.source.read_key(&self.file.latency, latency)?);
+        Ok(size.map(|workers_per_machine| Network {
+            workers_per_machine,
+            latency_seconds: latency.unwrap_or(values::DEFAULT_LATENCY).as_secs_f64(),
+        }))
     }
 
     /// A problem of the suite's own, or else of the binary's.

@@ -37,6 +37,10 @@ fn of_benchmark(old: &BenchmarkInfo, new: &BenchmarkInfo) -> Option<String> {
             "`launcher`",
             old.launcher.is_empty() || old.launcher == new.launcher,
         ),
+        (
+            "the simulated network",
+            old.simulate.is_empty() || old.network == new.network,
+        ),
         ("`seeds`", old.has_seeds == new.has_seeds),
     ];
     let setting = settings.iter().find(|(_, is_same)| !is_same);

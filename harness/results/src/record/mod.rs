@@ -24,7 +24,7 @@ pub use info::{
 pub use named_files::NamedFile;
 pub use sample::{Blame, Ceiling, Checked, Progress, Sample, Status, Timing, TraceRow};
 pub use searchbench_runner::Fingerprint;
-pub use simulated::Simulated;
+pub use simulated::{Network, Simulated};
 pub use tables::Tables;
 pub use target::{Limit, Target};
 pub use written::{Spared, UPGRADE_FOLDER, Written};
@@ -33,8 +33,9 @@ pub use written::{Spared, UPGRADE_FOLDER, Written};
 pub const RUN_FILE: &str = "run.json";
 /// Holds [`Sample`]s.
 pub const SAMPLES_FILE: &str = "samples.csv";
-/// Holds [`Ceiling`]s; absent if no case ran on several threads.
+/// Holds [`Progress`] rows; absent if no search reported a solution or a bound.
 pub const PROGRESS_FILE: &str = "progress.csv";
+/// Holds [`Ceiling`]s; absent if no case ran on several threads.
 pub const CEILING_FILE: &str = "ceiling.csv";
 /// Holds [`Simulated`] rows; absent if no case was simulated.
 pub const SIMULATED_FILE: &str = "simulated.csv";
