@@ -1,8 +1,8 @@
 //! A results folder: what it holds, and how it is written and read.
 
 mod cell;
+mod continuation;
 mod durable;
-mod extension;
 mod folder;
 mod info;
 mod named_files;
@@ -15,8 +15,9 @@ mod tables;
 mod target;
 mod written;
 
+pub use continuation::Continuation;
 pub use durable::{DRAFT, replace};
-pub use folder::{Folder, Sequel, Store};
+pub use folder::{Folder, Store};
 pub use info::{
     BenchmarkInfo, Build, Clock, Commit, Counter, EngineInfo, FORMAT_VERSION, InstanceInfo,
     Machine, PartInfo, RunInfo, SuiteInfo,

@@ -1,10 +1,43 @@
-//! Whether a run may be extended: all that it measured must be in the new suite, unchanged.
+//! Whether a stored run may be resumed or extended: all that it measured must be unchanged.
 
 use super::{BenchmarkInfo, RunInfo};
 
-/// What has changed since the `earlier` run, in words that begin a sentence. The `now` suite may
-/// add benchmarks, engines, instances, threads and rounds, and know more answers.
-pub(super) fn change(earlier: &RunInfo, now: &RunInfo) -> Option<String> {
+/// How a run goes on in a folder that holds one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Continuation {
+    /// With the same suite.
+    Resume,
+    /// With a suite that may have grown.
+    Extend,
+}
+
+impl Continuation {
+    /// The change that would make new samples incomparable with the earlier ones, in words.
+    pub(super) fn obstacle(self, earlier: &RunInfo, now: &RunInfo) -> Option<String> {
+        let is_resumed = self == Self::Resume;
+        let machine = |run: &RunInfo| (run.machine.cpu.clone(), run.machine.usable_cpus);
+        let part = |run: &RunInfo| run.part.map(|it| (it.index, it.of));
+        let changes = [
+            ("build", is_resumed && earlier.build != now.build),
+            ("machine", machine(earlier) != machine(now)),
+            ("--shard", part(earlier) != part(now)),
+            (
+                "--measure",
+                earlier.counter.is_some() != now.counter.is_some(),
+            ),
+            (
+                "suite",
+                is_resumed && earlier.suite.fingerprint != now.suite.fingerprint,
+            ),
+        ];
+        let first = changes.into_iter().find(|&(_, changed)| changed);
+        let first = first.map(|(name, _)| format!("the {name} has changed"));
+        first.or_else(|| obstacle_to_extending(earlier, now).filter(|_| !is_resumed))
+    }
+}
+
+/// The `now` suite may add benchmarks, engines, instances, threads and rounds, and know more answers.
+fn obstacle_to_extending(earlier: &RunInfo, now: &RunInfo) -> Option<String> {
     let mut engines = earlier.suite.benchmarks.iter().flat_map(|it| &it.engines);
     if engines.any(|it| it.command.is_none()) && earlier.build != now.build {
         return Some("the binary with its Rust engines has changed".to_owned());

@@ -1,4 +1,4 @@
-//! `searchbench report`, and the options that it shares with `run` and `compare`.
+//! The flags that say what a report shows. Every command that writes one takes some of them.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -6,43 +6,17 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use searchbench_kit::unknown_word;
 use searchbench_measuring::suite;
-use searchbench_reports::chart::{Format, KINDS, Palette, Size, Width};
-use searchbench_reports::report::{self, Charts, Options, Paper, Published};
-use searchbench_results::summary::{Renames, Run, Selection, Summary, Trace};
-
-use super::exit::Exit;
-use super::output;
+use searchbench_reports::chart::{Format, KINDS, Size, Width};
+use searchbench_reports::report::{Charts, Options, Paper};
+use searchbench_results::summary::{Renames, Run, Selection, Summary};
 
 /// The most runs on one chart.
 const MOST_RUNS: usize = 12;
 const FORMAT_WORDS: [&str; 4] = ["svg", "png", "pdf", "none"];
 
-/// Redraw the summary, tables, charts and reports of results folders
-///
-/// Several folders also get a report that shows their runs on the same charts.
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  searchbench report results/quick
-  searchbench report results/quick --engines bitboard,simd --title 'Two rungs' --size 1200x700 --out paper
-  searchbench report results/quick --paper --width 3.3in --rename naive=alpha-beta --out paper
-  searchbench report results/laptop results/server --labels laptop,server")]
-pub(super) struct Args {
-    /// Folders that `searchbench run` wrote
-    #[arg(value_name = "DIR", required = true)]
-    folders: Vec<PathBuf>,
-    /// Take ratios against this engine, in each benchmark that has it
-    #[arg(long, visible_alias = "baseline", value_name = "ENGINE")]
-    relative_to: Option<String>,
-    /// Write here [default: DIR itself, or `paper` in it with --paper; for the report on several, `comparison` in the last]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-    #[command(flatten)]
-    content: ContentArgs,
-}
-
 /// Which charts are drawn, in which formats, and how much is printed.
 #[derive(clap::Args)]
-pub(super) struct FormatArgs {
+pub(crate) struct FormatArgs {
     /// The charts' formats: any of svg, png and pdf, or none
     #[arg(long, value_name = "LIST", value_delimiter = ',', default_value = "svg,png,pdf", value_parser = parse_format)]
     format: Vec<Choice>,
@@ -81,7 +55,7 @@ fn parse_charts(list: &str) -> Result<Charts, String> {
 }
 
 impl FormatArgs {
-    pub(super) fn options(&self) -> Options {
+    pub(crate) fn options(&self) -> Options {
         let formats = self.format.iter().filter_map(|choice| choice.0).collect();
         Options {
             formats,
@@ -94,10 +68,10 @@ impl FormatArgs {
 
 /// What a report shows, and how.
 #[derive(clap::Args)]
-pub(super) struct ContentArgs {
+pub(crate) struct ContentArgs {
     /// Show only these engines; summary.csv keeps them all
     #[arg(long, value_name = "LIST")]
-    engines: Vec<String>,
+    pub(super) engines: Vec<String>,
     /// A name for each run [default: the folders' names]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     #[arg(visible_alias = "label")]
@@ -110,7 +84,7 @@ pub(super) struct ContentArgs {
     size: Option<Size>,
     /// Show engines under other names, as in naive=alpha-beta,ybwc=YBWC
     #[arg(long, value_name = "OLD=NEW,...")]
-    rename: Vec<String>,
+    pub(super) rename: Vec<String>,
     #[command(flatten)]
     format: FormatArgs,
     /// Write figures and tables that fit a paper's column, with captions beside them
@@ -126,7 +100,7 @@ pub(super) struct ContentArgs {
 }
 
 impl ContentArgs {
-    fn options(&self) -> Options {
+    pub(super) fn options(&self) -> Options {
         Options {
             charts: match self.format.charts.clone() {
                 None if self.paper => Charts::All,
@@ -144,22 +118,16 @@ impl ContentArgs {
 
     /// Where a report goes: to `out`, or else to its `usual` folder. Files for a paper go below
     /// that, so that they and the usual report leave each other alone.
-    fn destination(&self, out: Option<&Path>, usual: &Path) -> PathBuf {
+    pub(super) fn destination(&self, out: Option<&Path>, usual: &Path) -> PathBuf {
         match out {
             None if self.paper => usual.join("paper"),
             _ => out.unwrap_or(usual).to_owned(),
         }
     }
 
-    /// Writes and prints the report on several runs, of which the folder `last` holds the last.
-    pub(super) fn compare(&self, runs: &[Run], last: &Path, out: Option<&Path>) -> Result<Exit> {
-        let out = self.destination(out, &last.join("comparison"));
-        conclude(&report::write_comparison(runs, &out, &self.options())?)
-    }
-
     /// Reads all the folders, so that bad input is refused before anything is written. The runs
     /// have only the chosen engines, under the names that are to be shown.
-    pub(super) fn read(
+    pub(crate) fn read(
         &self,
         folders: &[PathBuf],
         relative_to: Option<String>,
@@ -211,43 +179,4 @@ fn default_labels(folders: &[PathBuf]) -> Vec<String> {
         true => names,
         false => folders.iter().map(|it| it.display().to_string()).collect(),
     }
-}
-
-pub(super) fn run(args: &Args) -> Result<Exit> {
-    let content = &args.content;
-    let (runs, renames) = content.read(&args.folders, args.relative_to.clone())?;
-    let palette = Palette::new(runs.iter().map(|run| &run.summary));
-    let redraw = |folder: &Path, shown: &Summary| {
-        let every_engine = Selection {
-            engines: Vec::new(),
-            relative_to: args.relative_to.clone(),
-        };
-        let recorded = match content.engines.is_empty() && content.rename.is_empty() {
-            true => shown,
-            false => &Summary::read(folder, &every_engine)?,
-        };
-        let mut traces = Trace::read(folder)?;
-        (traces.iter_mut()).for_each(|trace| trace.engine = renames.of(&trace.engine));
-        let out = content.destination(args.out.as_deref(), folder);
-        let options = content.options();
-        report::write_run(recorded, shown, &traces, &palette, [folder, &out], &options)
-    };
-    if let [folder] = &args.folders[..] {
-        return conclude(&redraw(folder, &runs[0].summary)?);
-    }
-    if args.out.is_none() {
-        for (folder, run) in args.folders.iter().zip(&runs) {
-            let published = redraw(folder, &run.summary)?;
-            let page = published.page.display();
-            output::print(&format!("{}Report: {page}\n", published.on_files))?;
-        }
-    }
-    let last = &args.folders[args.folders.len() - 1];
-    content.compare(&runs, last, args.out.as_deref())
-}
-
-pub(super) fn conclude(published: &Published) -> Result<Exit> {
-    let page = published.page.display();
-    output::print(&format!("{}\nReport: {page}\n", published.text))?;
-    Ok(Exit::Success)
 }
