@@ -13,7 +13,7 @@ example: scripts/results.sh scaling cluster"
 
 for name in "$@"; do
     [[ $name != -h && $name != --help ]] || { echo "$usage" && exit; }
-    [[ " ${all[*]} " == *" $name "* ]] ||
+    [[ $name != *" "* && " ${all[*]} " == *" $name "* ]] ||
         { echo "error: \`$name\` is no published suite; choose from: ${all[*]}" >&2 && exit 2; }
 done
 (($# > 0)) || set -- "${all[@]}"
