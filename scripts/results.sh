@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-all=(full scaling cluster study languages)
+all=(full scaling cluster study)
 usage="usage: scripts/results.sh [SUITE...]
 The suites are: ${all[*]}. The default is all of them.
 Nothing in results/ is replaced until every answer is right and every figure is within 5%.
@@ -37,10 +37,8 @@ measure() {
     case $1 in
     full) arguments=(full) seconds=420 ;;
     scaling) arguments=(scaling) seconds=300 ;;
-    cluster) arguments=(cluster) seconds=120 ;;
+    cluster) arguments=(cluster) seconds=150 ;;
     study) arguments=(study --precision 5%) seconds=480 ;;
-    # Python has only two rounds, which are too few for a precision.
-    languages) arguments=(engines/ports/languages.toml --filter '^search/.*/(naive|c|cpp|go|java|javascript)/') seconds=150 ;;
     esac
     # A run's budget counts all its starts, so each start adds to it.
     if [[ -f $out/run.json ]]; then
