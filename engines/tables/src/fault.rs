@@ -47,9 +47,5 @@ pub fn quoted(text: &str) -> String {
     let mut letters = text.trim().chars();
     let start: String = letters.by_ref().take(SHOWN).collect();
     let more = if letters.next().is_some() { "..." } else { "" };
-    let hint = match text.contains(char::REPLACEMENT_CHARACTER) {
-        true => " (the file is not in UTF-8)",
-        false => "",
-    };
-    format!("`{}{more}`{hint}", start.escape_debug())
+    format!("`{}{more}`", start.escape_debug())
 }

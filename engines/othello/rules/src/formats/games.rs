@@ -52,6 +52,7 @@ struct Line<'a> {
 }
 
 impl Line<'_> {
+    /// Whether it begins with a number above 1, as the later lines of a list do.
     fn is_listed(&self) -> bool {
         self.number.is_some_and(|number| number > 1)
     }

@@ -17,6 +17,7 @@ mod board;
 mod comments;
 mod diagram;
 mod fault;
+mod fen;
 mod games;
 mod ggf;
 mod obf;
@@ -39,8 +40,5 @@ pub use diagram::Diagram;
 pub use fault::{Malformed, Place, ReadError};
 pub use obf::Obf;
 pub use reader::Reader;
-pub use record::Record;
+pub use record::{MAX_RECORD_BYTES, Record};
 pub use replay::Replay;
-
-/// The longest line, and the longest GGF game, that is read.
-pub const MAX_RECORD_BYTES: usize = searchbench_tables::MAX_LINE_BYTES;

@@ -1,12 +1,13 @@
 //! Lines with words in them: a game with its name, a title, or a form that is not read.
 
+use searchbench_tables::DELIMITERS;
+
 use super::fault::quoted;
-use super::pgn::parse_fen;
+use super::fen::parse_fen;
 use super::row::has_run_of_squares;
 use super::transcript::{SURELY_A_GAME, count_squares, is_moves, legal_length, squares_in};
 use super::{Malformed, Record, Replay};
 use crate::{Position, Square};
-use searchbench_tables::DELIMITERS;
 
 fn ends_word(letter: char) -> bool {
     letter.is_whitespace() || "=:(),;|".contains(letter)

@@ -80,9 +80,7 @@ impl<R: BufRead> Reader<R> {
                     return text.ready.pop_front().transpose();
                 }
                 State::Text(lines) => match lines.next_line() {
-                    Ok(Some(line)) => {
-                        text.push(line.number, &visible(&String::from_utf8_lossy(line.bytes)));
-                    }
+                    Ok(Some(line)) => text.push(line.number, &visible(&line.text())),
                     Ok(None) => {
                         text.close();
                         self.state = State::Draining;

@@ -3,6 +3,9 @@
 use super::{Place, Replay};
 use crate::{Move, Position};
 
+/// The longest line, and the longest GGF or SGF game, that is read.
+pub const MAX_RECORD_BYTES: usize = searchbench_tables::MAX_LINE_BYTES;
+
 /// A position or a game from a file. A position is a game without moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {

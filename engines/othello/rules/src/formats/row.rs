@@ -186,7 +186,8 @@ pub(super) fn looks_like_squares(line: &str) -> bool {
         || letters.len() >= 3 && strays <= letters.len() / 6
 }
 
-/// Whether the text has enough squares in a row for a board. A rule of one letter is none.
+/// Whether the text has enough squares in a row for a board. One letter that is only
+/// repeated is a rule, and no board.
 pub(super) fn has_run_of_squares(text: &str) -> bool {
     let letters: Vec<char> = text.chars().filter(|&letter| !is_gap(letter)).collect();
     let mut runs = letters.split(|letter| !is_square(letter));

@@ -90,7 +90,7 @@ fn how_a_file_was_saved_changes_nothing() {
         .iter()
         .for_each(|file| check(file, &[START, AFTER_F5]));
     check(utf16(&clean, u16::to_le_bytes), &["save text as UTF-8"]);
-    check([START.as_bytes(), b"\xa0"].concat(), &["not in UTF-8"]);
+    check([START.as_bytes(), b"\xa0"].concat(), &[START]);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::run::Run;
 use crate::Position;
-use crate::formats::pgn::parse_fen;
+use crate::formats::fen::parse_fen;
 use crate::formats::row::{self, SMALLEST_BOARD, color_word, looks_like_squares};
 use crate::formats::transcript::{count_squares, legal_length};
 use crate::formats::{Malformed, Record, Replay};

@@ -15,7 +15,7 @@ use super::remarks::Remarks;
 use super::row::{Row, is_decoration, is_gap, looks_like_squares, side_in};
 use super::table::Table;
 use super::transcript::{Moves, count_squares, digits, is_result, looks_like_moves};
-use super::{Malformed, Place, ReadError, Record, Replay, ggf, prose};
+use super::{Malformed, Place, ReadError, Record, Replay, fen, ggf, prose};
 use crate::{Color, MAX_SIZE, Position};
 
 /// How many lines of prose may stand above the first record.
@@ -181,7 +181,7 @@ impl Text {
             self.push_moves(number, moves, Found::Named);
         } else if looks_like_moves(line, self.start.size()) {
             self.push_moves(number, line, Found::Alone);
-        } else if let Ok(position) = pgn::parse_fen(line) {
+        } else if let Ok(position) = fen::parse_fen(line) {
             self.accept(number, Record::unplaced(Replay::new(position)));
         } else {
             return false;
