@@ -32,6 +32,6 @@ pub(super) fn cases() -> Vec<Case<Graph>> {
     for name in ["johnson8-2-4", "hamming6-4", "johnson8-4-4", "keller4"] {
         cases.extend(families::named(name).and_then(Result::ok));
     }
-    cases.sort_by_key(|case| case.instance.vertices());
+    cases.sort_by_cached_key(|case| case.instance.vertices());
     cases
 }

@@ -41,7 +41,7 @@ struct Entry {
 }
 
 pub(super) fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<Graph>>, BadInstance> {
-    let entry: Entry = match spec.json().clone() {
+    let entry: Entry = match spec.parse()? {
         Value::String(word) => return Ok(vec![name_or_file(&word, files)?]),
         Value::Object(_) => spec.parse()?,
         other => return Err(BadInstance::new(format!("{other} is no graph; {EXAMPLES}"))),
@@ -60,13 +60,7 @@ pub(super) fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<Graph>>, B
         }
     };
     if entry.complement {
-        let refused = |why| {
-            BadInstance::new(format!(
-                "`complement` is too large for {}: {why}",
-                case.label
-            ))
-        };
-        let complement = case.instance.complement().map_err(refused)?;
+        let complement = case.instance.complement();
         case = Case::new(format!("{}-complement", case.label), complement);
     }
     case.label = entry.label.unwrap_or(case.label);

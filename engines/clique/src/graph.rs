@@ -1,15 +1,14 @@
 //! The instance: a graph of any size, with the names that its file gives the vertices.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use searchbench_kit::{BadInstance, Refusal};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::matrix::{MAX_VERTICES, Matrix};
+use super::edge_list::{Edges, check_size};
+use super::matrix::{MAX_VERTICES, Matrix, pairs};
 use super::names::Names;
-use super::sparse::{Edges, Sparse, check_size};
+use super::sparse::Sparse;
 
 /// An undirected graph without loops, whose vertices count from 0. Clones share their memory.
 #[derive(Clone, PartialEq, Eq)]
@@ -18,13 +17,15 @@ pub struct Graph {
     pub(super) names: Arc<Names>,
 }
 
-/// How a [`Graph`] keeps its edges. That follows from the number of its vertices alone.
-#[derive(PartialEq, Eq)]
+/// How a [`Graph`] keeps its edges.
+#[derive(Clone, PartialEq, Eq)]
 pub enum Storage {
     /// Up to [`MAX_VERTICES`].
     Matrix(Matrix),
     /// Above that.
     Sparse(Sparse),
+    /// Above that, for an entry with `complement = true`. The rows have the edges that the graph lacks.
+    Complement(Sparse),
 }
 
 impl Graph {
@@ -93,7 +94,7 @@ impl Graph {
     pub fn matrix(&self) -> Result<&Matrix, Refusal> {
         match self.storage() {
             Storage::Matrix(matrix) => Ok(matrix),
-            Storage::Sparse(sparse) => Err(Refusal::new(format!(
+            Storage::Sparse(sparse) | Storage::Complement(sparse) => Err(Refusal::new(format!(
                 "it needs the whole matrix, which holds {MAX_VERTICES} vertices, and the graph has {}",
                 sparse.vertices()
             ))),
@@ -104,7 +105,7 @@ impl Graph {
     pub fn vertices(&self) -> usize {
         match self.storage() {
             Storage::Matrix(matrix) => matrix.vertices(),
-            Storage::Sparse(sparse) => sparse.vertices(),
+            Storage::Sparse(sparse) | Storage::Complement(sparse) => sparse.vertices(),
         }
     }
 
@@ -116,7 +117,7 @@ impl Graph {
     pub fn row(&self, vertex: usize) -> &[u64] {
         match self.storage() {
             Storage::Matrix(matrix) => matrix.row(vertex),
-            Storage::Sparse(_) => panic!("a graph of over {MAX_VERTICES} vertices has no matrix"),
+            _ => panic!("a graph of over {MAX_VERTICES} vertices has no matrix"),
         }
     }
 
@@ -126,6 +127,9 @@ impl Graph {
         match self.storage() {
             Storage::Matrix(matrix) => matrix.are_adjacent(u, v),
             Storage::Sparse(sparse) => sparse.are_adjacent(u, v),
+            Storage::Complement(sparse) => {
+                u != v && u.max(v) < sparse.vertices() && !sparse.are_adjacent(u, v)
+            }
         }
     }
 
@@ -137,17 +141,34 @@ impl Graph {
         match self.storage() {
             Storage::Matrix(matrix) => matrix.degree(vertex),
             Storage::Sparse(sparse) => sparse.neighbours(vertex).len(),
+            Storage::Complement(sparse) => sparse.vertices() - 1 - sparse.neighbours(vertex).len(),
         }
     }
 
     /// Each edge once, with the higher vertex first, in rising order.
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        let (matrix, sparse) = match self.storage() {
-            Storage::Matrix(matrix) => (Some(matrix), None),
-            Storage::Sparse(sparse) => (None, Some(sparse)),
+        let edges: Box<dyn Iterator<Item = _> + Send> = match self.storage() {
+            Storage::Matrix(matrix) => Box::new(matrix.edges()),
+            Storage::Sparse(sparse) => Box::new(sparse.edges()),
+            Storage::Complement(sparse) => {
+                Box::new(pairs(sparse.vertices()).filter(|&(u, v)| !sparse.are_adjacent(u, v)))
+            }
         };
-        let of_matrix = matrix.into_iter().flat_map(Matrix::edges);
-        of_matrix.chain(sparse.into_iter().flat_map(Sparse::edges))
+        edges
+    }
+
+    /// Two of these vertices that no edge joins. They are in rising order, and all differ.
+    pub(super) fn missing_edge(&self, vertices: &[usize]) -> Option<(usize, usize)> {
+        vertices.iter().enumerate().find_map(|(place, &u)| {
+            let earlier = &vertices[..place];
+            let stranger = match self.storage() {
+                // An independent set may have millions of vertices, and so too many pairs to try.
+                Storage::Complement(sparse) => (sparse.lower(u).iter().map(|&v| v as usize))
+                    .find(|v| earlier.binary_search(v).is_ok()),
+                _ => earlier.iter().copied().find(|&v| !self.are_adjacent(u, v)),
+            };
+            stranger.map(|v| (v, u))
+        })
     }
 
     pub(super) fn edge_count(&self) -> usize {
@@ -155,10 +176,13 @@ impl Graph {
     }
 
     /// The graph with just the edges that this one lacks.
-    pub(super) fn complement(&self) -> Result<Self, Refusal> {
-        let storage = Arc::new(Storage::Matrix(self.matrix()?.complement()));
-        let names = Arc::clone(&self.names);
-        Ok(Self { storage, names })
+    pub(super) fn complement(self) -> Self {
+        let storage = Arc::new(match Arc::unwrap_or_clone(self.storage) {
+            Storage::Matrix(matrix) => Storage::Matrix(matrix.complement()),
+            Storage::Sparse(sparse) => Storage::Complement(sparse),
+            Storage::Complement(sparse) => Storage::Sparse(sparse),
+        });
+        Self { storage, ..self }
     }
 }
 
@@ -172,62 +196,5 @@ impl fmt::Debug for Graph {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (vertices, edges) = (self.vertices(), self.edge_count());
         write!(f, "Graph({vertices} vertices, {edges} edges)")
-    }
-}
-
-/// A graph as JSON, by which results know it. It has either `edges` or `lower`.
-#[derive(Serialize, Deserialize)]
-struct Stored<'a, Rows> {
-    n: usize,
-    /// See [`Matrix::to_hexadecimal`].
-    #[serde(skip_serializing_if = "Option::is_none")]
-    edges: Option<String>,
-    /// For each vertex, its neighbours with lower numbers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    lower: Option<Rows>,
-    #[serde(default, skip_serializing_if = "Names::are_usual")]
-    names: Cow<'a, Names>,
-}
-
-/// Writes the rows of `lower` without a copy of them.
-struct LowerRows<'a>(&'a Sparse);
-
-impl Serialize for LowerRows<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.0.vertices()).map(|vertex| self.0.lower(vertex)))
-    }
-}
-
-impl Serialize for Graph {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (edges, lower) = match self.storage() {
-            Storage::Matrix(matrix) => (Some(matrix.to_hexadecimal()), None),
-            Storage::Sparse(sparse) => (None, Some(LowerRows(sparse))),
-        };
-        let stored = Stored {
-            n: self.vertices(),
-            edges,
-            lower,
-            names: Cow::Borrowed(&self.names),
-        };
-        stored.serialize(serializer)
-    }
-}
-
-impl<'de> Deserialize<'de> for Graph {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let stored = Stored::<Vec<Vec<usize>>>::deserialize(deserializer)?;
-        let graph = match (stored.edges, stored.lower) {
-            _ if !stored.names.cover(stored.n) => Err(BadInstance::new("names are missing")),
-            (Some(digits), None) => Matrix::from_hexadecimal(stored.n, &digits).map(Self::from),
-            (None, Some(rows)) => {
-                let edges = |(u, row): (usize, Vec<usize>)| row.into_iter().map(move |v| (u, v));
-                Self::from_edges(stored.n, rows.into_iter().enumerate().flat_map(edges))
-            }
-            _ => return Err(de::Error::missing_field("edges")),
-        };
-        let names = Arc::new(stored.names.into_owned());
-        let named = |graph| Self { names, ..graph };
-        graph.map(named).map_err(de::Error::custom)
     }
 }

@@ -1,11 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod awkward;
+mod edge_list;
 mod entry;
 mod families;
 mod formats;
 mod graph;
+mod json;
 mod kernel;
+mod lcg;
 mod local_search;
 mod matrix;
 mod names;
@@ -18,12 +21,13 @@ mod solver;
 mod sparse;
 mod tree;
 
+pub use edge_list::MAX_SPARSE_VERTICES;
 pub use graph::{Graph, Storage};
 pub use matrix::{MAX_VERTICES, Matrix};
 pub use problem::{Clique, Members};
 #[doc(hidden)]
 pub use solver::branches_at_root;
-pub use sparse::{MAX_SPARSE_VERTICES, Sparse};
+pub use sparse::Sparse;
 
 use searchbench_kit::Ladder;
 

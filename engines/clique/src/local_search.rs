@@ -5,8 +5,9 @@
 
 use searchbench_kit::Cancel;
 
+use super::lcg::Random;
 use super::matrix::Matrix;
-use super::set::{Set, members, with_width};
+use super::set::{Set, contains, with_width};
 
 /// A first clique is good enough once this many steps for each vertex have brought no larger one.
 const STALE_STEPS_PER_VERTEX: usize = 8;
@@ -74,9 +75,9 @@ struct Walk<'a, const W: usize> {
     rows: &'a [[u64; W]],
     clique: Vec<usize>,
     members: Set<W>,
-    /// The vertices that are not adjacent to at least one member, as no member is to itself.
+    /// The vertices that lack the edge to some member. Each member does, since it has no loop.
     missing_one: Set<W>,
-    /// Those that are not adjacent to at least two.
+    /// Those that lack the edges to two or more.
     missing_more: Set<W>,
     words_read: usize,
 }
@@ -92,7 +93,7 @@ impl<const W: usize> Walk<'_, W> {
     fn force(&mut self, vertex: usize) -> usize {
         let row = &self.rows[vertex];
         let leaver = (self.members - Set(*row)).first();
-        self.clique.retain(|&v| row[v / 64] >> (v % 64) & 1 != 0);
+        self.clique.retain(|&v| contains(row, v));
         self.clique.push(vertex);
         self.members = (self.members & Set(*row)) | Set::of(vertex);
         (self.missing_one, self.missing_more) = (Set::EMPTY, Set::EMPTY);
@@ -100,7 +101,7 @@ impl<const W: usize> Walk<'_, W> {
         leaver
     }
 
-    /// Counts in the members from the place `first` on.
+    /// Adds the members from the place `first` on to the two sets of vertices that lack their edges.
     fn tally(&mut self, first: usize) {
         let all = Set::below(self.rows.len());
         let (mut one, mut more) = (self.missing_one, self.missing_more);
@@ -110,28 +111,5 @@ impl<const W: usize> Walk<'_, W> {
         }
         (self.missing_one, self.missing_more) = (one, more);
         self.words_read += W * (self.clique.len() - first);
-    }
-}
-
-/// Knuth's linear congruential generator, whose high bits are the random ones.
-pub(super) struct Random(pub u64);
-
-impl Random {
-    pub(super) fn below(&mut self, end: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005);
-        self.0 = self.0.wrapping_add(1_442_695_040_888_963_407);
-        (((self.0 >> 32) * end as u64) >> 32) as usize
-    }
-
-    /// A member of a set that is not empty.
-    pub(super) fn member<const W: usize>(&mut self, set: &Set<W>) -> usize {
-        let mut place = self.below(set.len());
-        for (index, word) in set.0.iter().enumerate() {
-            if place < word.count_ones() as usize {
-                return 64 * index + members(&[*word]).nth(place).unwrap_or_default();
-            }
-            place -= word.count_ones() as usize;
-        }
-        unreachable!("the set is empty")
     }
 }

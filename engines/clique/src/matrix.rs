@@ -2,7 +2,7 @@
 
 use searchbench_kit::BadInstance;
 
-use super::set::{members, width_for};
+use super::set::{contains, members, width_for};
 
 /// The most vertices in a matrix. The largest DIMACS graph, C4000.5, has 4,000.
 pub const MAX_VERTICES: usize = 4096;
@@ -43,7 +43,7 @@ impl Matrix {
     }
 
     /// Takes away the edge between the two, if there is one.
-    pub(super) fn part(&mut self, u: usize, v: usize) {
+    pub(super) fn separate(&mut self, u: usize, v: usize) {
         let width = self.width();
         self.rows[u * width + v / 64] &= !(1 << (v % 64));
         self.rows[v * width + u / 64] &= !(1 << (u % 64));
@@ -67,7 +67,7 @@ impl Matrix {
     /// Whether an edge joins the two.
     #[inline]
     pub fn are_adjacent(&self, u: usize, v: usize) -> bool {
-        u.max(v) < self.vertices && self.row(u)[v / 64] >> (v % 64) & 1 != 0
+        u.max(v) < self.vertices && contains(self.row(u), v)
     }
 
     /// How many neighbours `vertex` has.
@@ -135,32 +135,6 @@ impl Matrix {
         }
         complement
     }
-
-    /// A bit for each of [`pairs`], four to a hexadecimal digit, the lowest first.
-    pub(super) fn to_hexadecimal(&self) -> String {
-        let n = self.vertices;
-        let mut digits = vec![0_u8; (n * n.saturating_sub(1) / 2).div_ceil(4)];
-        for pair in self.edges().map(|(u, v)| u * (u - 1) / 2 + v) {
-            digits[pair / 4] |= 1 << (pair % 4);
-        }
-        let spell = |&digit: &u8| char::from(b"0123456789abcdef"[usize::from(digit)]);
-        digits.iter().map(spell).collect()
-    }
-
-    pub(super) fn from_hexadecimal(vertices: usize, digits: &str) -> Result<Self, BadInstance> {
-        let digits = digits.chars().map(|digit| digit.to_digit(16));
-        let mut bits = digits.flat_map(|digit| [1, 2, 4, 8].map(|bit| Some(digit? & bit != 0)));
-        let mut is_whole = true;
-        let matrix = Self::from_fn(vertices, |_, _| {
-            let bit = bits.next().flatten();
-            is_whole &= bit.is_some();
-            bit == Some(true)
-        })?;
-        match is_whole {
-            true => Ok(matrix),
-            false => Err(BadInstance::new("the graph's stored edges are damaged")),
-        }
-    }
 }
 
 /// Transposes 64 by 64 bits, by swapping ever smaller corners.
@@ -178,6 +152,7 @@ fn transpose(block: &mut [u64; 64]) {
     }
 }
 
-fn pairs(vertices: usize) -> impl Iterator<Item = (usize, usize)> {
+/// Each two vertices, in the order (1, 0), (2, 0), (2, 1) and so on.
+pub(super) fn pairs(vertices: usize) -> impl Iterator<Item = (usize, usize)> {
     (0..vertices).flat_map(|u| (0..u).map(move |v| (u, v)))
 }

@@ -1,17 +1,22 @@
 //! Orders of the vertices. Every search colours from the front, and branches from the back.
 
-use std::cmp::Reverse;
-
 use searchbench_kit::{Cancel, Cancelled};
 
-use super::local_search::{Random, large_clique};
+use super::lcg::Random;
+use super::local_search::large_clique;
 use super::matrix::Matrix;
-use super::set::members;
+use super::set::{contains, members};
+
+/// A stable sort from the largest `size` down. Sorts by a cached `usize` share their code, while every
+/// other sort is compiled anew.
+pub(super) fn sort_falling<T>(items: &mut [T], size: impl Fn(&T) -> usize) {
+    items.sort_by_cached_key(|item| usize::MAX - size(item));
+}
 
 /// By falling degree, and on a tie the lower number first.
 pub(super) fn by_degree(graph: &Matrix) -> Vec<usize> {
     let mut order: Vec<usize> = (0..graph.vertices()).collect();
-    order.sort_by_cached_key(|&vertex| Reverse(graph.degree(vertex)));
+    sort_falling(&mut order, |&vertex| graph.degree(vertex));
     order
 }
 
@@ -70,7 +75,7 @@ pub(super) fn recoloured(
         // For each class, the vertices that have a neighbour in it.
         let (mut new, mut barred) = (Vec::<Vec<usize>>::new(), Vec::new());
         for &vertex in classes.iter().flatten() {
-            let is_free = |set: &[u64]| set[vertex / 64] >> (vertex % 64) & 1 == 0;
+            let is_free = |set: &[u64]| !contains(set, vertex);
             let class = barred.chunks_exact(graph.width()).position(is_free);
             let class = class.unwrap_or_else(|| {
                 new.push(Vec::new());
@@ -90,7 +95,7 @@ pub(super) fn recoloured(
         match round % 3 {
             0 => classes.sort_by_cached_key(|_| random.below(1 << 16)),
             1 => classes.reverse(),
-            _ => classes.sort_by_cached_key(|class| Reverse(class.len())),
+            _ => sort_falling(&mut classes, Vec::len),
         }
     }
     classes.iter_mut().for_each(|class| class.sort_unstable());

@@ -4,8 +4,10 @@ use searchbench_kit::{Answer, BadInstance, Case, Files, Problem, Spec};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::graph::Graph;
+use super::graph::{Graph, Storage};
 use super::{awkward, entry, formats};
+
+const LARGEST_WRITTEN_COMPLEMENT: usize = 10_000;
 
 /// Finds the size of a graph's largest clique: a set of vertices that are all adjacent.
 #[derive(Clone, Copy, Debug)]
@@ -51,18 +53,22 @@ impl Problem for Clique {
         if size as Answer != answer {
             return Err(format!("the clique has {size} vertices, not {answer}"));
         }
-        for (place, &u) in clique.iter().enumerate() {
-            if !(1..=vertices).contains(&u) {
-                return Err(format!("vertex {u} is not among the graph's {vertices}"));
-            }
-            let earlier = &clique[..place];
-            match earlier.iter().find(|&v| !graph.are_adjacent(u - 1, v - 1)) {
-                Some(&v) if v == u => return Err(format!("the clique has vertex {u} twice")),
-                Some(v) => return Err(format!("no edge joins the vertices {v} and {u}")),
-                None => {}
-            }
+        if let Some(u) = clique.iter().find(|u| !(1..=vertices).contains(u)) {
+            return Err(format!("vertex {u} is not among the graph's {vertices}"));
         }
-        Ok(())
+        let mut members = Vec::from_iter(clique.iter().map(|vertex| vertex - 1));
+        members.sort_unstable();
+        if let Some(pair) = members.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(format!("the clique has vertex {} twice", pair[0] + 1));
+        }
+        match graph.missing_edge(&members) {
+            Some((u, v)) => Err(format!(
+                "no edge joins the vertices {} and {}",
+                u + 1,
+                v + 1
+            )),
+            None => Ok(()),
+        }
     }
 
     fn present(graph: &Graph, Members { clique }: &Members) -> serde_json::Result<Value> {
@@ -75,7 +81,16 @@ impl Problem for Clique {
     }
 
     /// `{file}` is a tidy DIMACS file, since other programs refuse loops and weights.
+    ///
+    /// # Panics
+    /// If the graph is a complement of over 10,000 vertices, whose file would have over 50 million lines.
     fn placeholders(graph: &Graph) -> Vec<(&'static str, String)> {
+        assert!(
+            graph.vertices() <= LARGEST_WRITTEN_COMPLEMENT
+                || !matches!(graph.storage(), Storage::Complement(_)),
+            "an outside program cannot be given a `complement` of over {LARGEST_WRITTEN_COMPLEMENT} vertices, \
+             since its file would have a line for nearly every two of them"
+        );
         vec![
             ("n", graph.vertices().to_string()),
             ("file", formats::write(graph)),

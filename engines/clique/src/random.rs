@@ -5,10 +5,10 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 use searchbench_kit::BadInstance;
 
+use super::edge_list::{Edges, check_size, zeroed};
 use super::graph::Graph;
 use super::matrix::Matrix;
 use super::names::Names;
-use super::sparse::{Edges, check_size, zeroed};
 
 /// The most edges in a generated network, which then takes some 5 GB to make.
 const MOST_EDGES: f64 = 400e6;

@@ -37,6 +37,12 @@ pub(super) fn all(vertices: usize) -> Vec<u64> {
     Set::<64>::below(vertices).0[..width_for(vertices)].to_vec()
 }
 
+/// Whether a set of any width has this member.
+#[inline(always)]
+pub(super) fn contains(words: &[u64], member: usize) -> bool {
+    words[member / 64] >> (member % 64) & 1 != 0
+}
+
 /// The members of a set of any width, from the lowest.
 #[inline(always)]
 pub(super) fn members(words: &[u64]) -> impl Iterator<Item = usize> {

@@ -93,7 +93,11 @@ impl Splitter {
         for (count, piece) in text.split_inclusive('"').enumerate() {
             // People type spaces before an opening quote, which CSV would take for the cell's start.
             let before = piece.strip_suffix('"').map(|it| it.trim_end_matches(' '));
-            match before.filter(|before| count % 2 == 0 && before.ends_with(delimiter)) {
+            let opens_cell = |before: &&str| match count {
+                0 if before.is_empty() => true,
+                _ => count % 2 == 0 && before.ends_with(delimiter),
+            };
+            match before.filter(opens_cell) {
                 Some(before) => bytes.extend(before.bytes().chain(*b"\"")),
                 None => bytes.extend_from_slice(piece.as_bytes()),
             }

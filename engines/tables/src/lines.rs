@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read};
+use std::ops::Range;
 
 use crate::text::{Utf8, decode, utf8};
 use crate::{Fault, Splitter};
@@ -19,10 +20,15 @@ pub struct Lines<R> {
     buffer: Vec<u8>,
     start: usize,
     end: usize,
+    /// The latest line: its number, its place in the buffer, and whether it has its line end.
     number: u64,
+    line: Range<usize>,
+    is_ended: bool,
     is_after_cr: bool,
     /// The rest of a line that was refused is still to be passed over.
     is_overlong: bool,
+    /// Whether the input has had a quote so far.
+    has_quotes: bool,
     /// The latest row that had several lines.
     row: Vec<u8>,
 }
@@ -65,8 +71,11 @@ impl<R: Read> Lines<R> {
             start: 0,
             end: 0,
             number: 0,
+            line: 0..0,
+            is_ended: false,
             is_after_cr: false,
             is_overlong: false,
+            has_quotes: false,
             row: Vec::new(),
         }
     }
@@ -75,8 +84,23 @@ impl<R: Read> Lines<R> {
     ///
     /// # Errors
     /// The input fails, or the line is too long. After such a line, reading may go on with the next.
-    #[inline]
+    #[inline(always)]
     pub fn next_line(&mut self) -> Result<Option<Line<'_>>, Fault> {
+        Ok(self.advance()?.then(|| self.latest()))
+    }
+
+    #[inline(always)]
+    fn latest(&self) -> Line<'_> {
+        Line {
+            number: self.number,
+            bytes: &self.buffer[self.line.clone()],
+            is_ended: self.is_ended,
+        }
+    }
+
+    /// Moves to the next line, and returns whether there is one.
+    #[inline]
+    fn advance(&mut self) -> Result<bool, Fault> {
         let mut searched = 0;
         loop {
             let unread = &self.buffer[self.start..self.end];
@@ -88,7 +112,7 @@ impl<R: Read> Lines<R> {
                 continue;
             }
             if mark.is_none() && length == 0 {
-                return Ok(None);
+                return Ok(false);
             }
             let start = self.start;
             (self.start, searched) = (start + length + usize::from(mark.is_some()), 0);
@@ -103,68 +127,63 @@ impl<R: Read> Lines<R> {
             if length > self.limit {
                 return Err(self.too_long(self.number, "line", "put one record on a line"));
             }
-            return Ok(Some(Line {
-                number: self.number,
-                bytes: &self.buffer[start..start + length],
-                is_ended: mark.is_some(),
-            }));
+            (self.line, self.is_ended) = (start..start + length, mark.is_some());
+            return Ok(true);
         }
     }
 
     /// The next row of a table. It takes several lines where a quoted cell holds a line break.
+    /// Without a `delimiter` there are no cells, and each line is a row.
     ///
     /// # Errors
     /// The input fails, the row is too long, or a quote is never closed.
-    #[inline]
+    #[inline(always)]
     pub fn next_row(
         &mut self,
         splitter: &mut Splitter,
-        delimiter: char,
+        delimiter: Option<char>,
     ) -> Result<Option<Line<'_>>, Fault> {
-        let Some(line) = self.next_line()? else {
+        if !self.advance()? {
             return Ok(None);
-        };
-        let (number, length, is_ended) = (line.number, line.bytes.len(), line.is_ended);
-        if line.bytes.contains(&b'"') && splitter.ends_in_quotes(&line.text(), delimiter) {
-            let first = line.bytes.to_vec();
-            return self.rest_of_row(first, splitter, delimiter).map(Some);
         }
-        let end = self.start - usize::from(is_ended);
-        let bytes = &self.buffer[end - length..end];
+        let number = self.number;
+        if self.has_quotes
+            && let Some(delimiter) = delimiter
+            && may_end_in_quotes(self.latest().bytes, delimiter)
+        {
+            self.join_lines(splitter, delimiter)?;
+        }
+        let line = self.latest();
+        let bytes = if number < line.number {
+            &self.row
+        } else {
+            line.bytes
+        };
         Ok(Some(Line {
             number,
             bytes,
-            is_ended,
+            ..line
         }))
     }
 
-    /// Adds lines to a `row` that has ended inside quotes, until they are closed.
+    /// If the latest line ends inside quotes, makes a `row` of it and the lines up to their end.
     #[cold]
-    fn rest_of_row(
-        &mut self,
-        mut row: Vec<u8>,
-        splitter: &mut Splitter,
-        delimiter: char,
-    ) -> Result<Line<'_>, Fault> {
+    fn join_lines(&mut self, splitter: &mut Splitter, delimiter: char) -> Result<(), Fault> {
         let number = self.number;
-        let is_ended = loop {
-            let unclosed = || Fault::Line(number, "a quote is never closed".to_owned());
-            let line = self.next_line()?.ok_or_else(unclosed)?;
-            row.extend(b"\n".iter().chain(line.bytes));
-            if !splitter.ends_in_quotes(&format!("\"{}", line.text()), delimiter) {
-                break line.is_ended;
-            }
-            if row.len() > self.limit {
+        let mut is_open = splitter.ends_in_quotes(&self.latest().text(), delimiter);
+        self.row = self.latest().bytes.to_vec();
+        while is_open {
+            if self.row.len() > self.limit {
                 return Err(self.too_long(number, "row", "close its quote"));
             }
-        };
-        self.row = row;
-        let bytes = &self.row;
-        Ok(Line {
-            number,
-            bytes,
-            is_ended,
-        })
+            if !self.advance()? {
+                return Err(Fault::Line(number, "a quote is never closed".to_owned()));
+            }
+            is_open = splitter.ends_in_quotes(&format!("\"{}", self.latest().text()), delimiter);
+            self.row.push(b'\n');
+            self.row.extend_from_slice(&self.buffer[self.line.clone()]);
+        }
+        Ok(())
     }
 
     #[cold]
@@ -183,15 +202,23 @@ impl<R: Read> Lines<R> {
         }
         let room = self.end + CHUNK_BYTES;
         self.buffer.resize(room.max(self.buffer.len()), 0);
-        loop {
+        let count = loop {
             match self.input.read(&mut self.buffer[self.end..room]) {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                count => {
-                    return count
-                        .inspect(|count| self.end += count)
-                        .map(|count| count > 0);
-                }
+                count => break count?,
             }
-        }
+        };
+        let new = &self.buffer[self.end..][..count];
+        self.has_quotes = self.has_quotes || memchr::memchr(b'"', new).is_some();
+        self.end += count;
+        Ok(count > 0)
     }
+}
+
+/// A quick test that spares nearly all rows a second reading. If a line's last quote stands right after
+/// other text, it closes a cell or is an ordinary character.
+#[inline]
+fn may_end_in_quotes(line: &[u8], delimiter: char) -> bool {
+    let may_open = |&before: &u8| [delimiter as u8, b' ', b'"'].contains(&before);
+    memchr::memrchr(b'"', line).is_some_and(|place| line[..place].last().is_none_or(may_open))
 }

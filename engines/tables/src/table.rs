@@ -107,7 +107,7 @@ impl<R: Read> Table<R> {
     pub fn next_row(&mut self) -> Result<Option<Row<'_>>, Fault> {
         let (splitter, delimiter, width) = (&mut self.splitter, self.delimiter, self.names.len());
         let (line, is_ended) = loop {
-            let Some(row) = self.lines.next_row(splitter, delimiter)? else {
+            let Some(row) = self.lines.next_row(splitter, Some(delimiter))? else {
                 return Ok(None);
             };
             let cells = splitter.cells(&row.text(), delimiter);

@@ -25,14 +25,17 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(windows, Cow::from)
 }
 
-/// The `text` without byte order marks, zero-width and direction marks, variation selectors and
-/// DOS's end of file.
+/// Whether this is a byte order mark, a zero-width or direction mark, a variation selector or DOS's
+/// end of file.
+#[inline]
+pub fn is_invisible(letter: char) -> bool {
+    matches!(
+        letter,
+        '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0E}' | '\u{FE0F}' | '\x1A'
+    )
+}
+
+/// The `text` without what [is invisible](is_invisible).
 pub fn visible(text: &str) -> String {
-    let is_invisible = |letter| {
-        matches!(
-            letter,
-            '\u{FEFF}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE0E}' | '\u{FE0F}' | '\x1A'
-        )
-    };
     text.replace(is_invisible, "")
 }

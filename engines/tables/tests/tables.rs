@@ -22,6 +22,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         &CLEAN.replace('\n', "\r\n"),
         &CLEAN.replace('\n', "\r"),
         "\u{FEFF}A \"title\n;;\nNote;Answer ;INSTANCE\n;21;Zoë;;\n;;\n;7;  \"a, \"\"b\"\"\nc\"\n\x1A",
+        "instance,answer\n \"Zoë\",21\n  \"a, \"\"b\"\"\nc\",7\n",
         "|instance|answer|\n|---|--:|\n|Zoë|21|\n|Instance|Answer|\n|\"a, \"\"b\"\"\nc\"|7|\n",
     ];
     let marked = format!("\u{FEFF}{CLEAN}");

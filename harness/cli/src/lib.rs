@@ -7,7 +7,6 @@ mod exit;
 mod export;
 mod list;
 mod merge;
-mod number;
 mod othello;
 mod output;
 mod progress;

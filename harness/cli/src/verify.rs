@@ -9,7 +9,6 @@ use searchbench_measuring::runner::{AnyProblem, Runner, RunnerProblem};
 use searchbench_measuring::suite::{self, Overrides, Suite};
 use searchbench_measuring::verify::{FailureKind, Subject, Verification, verify};
 use searchbench_results::filter::Filter;
-use searchbench_results::names::without_parameters;
 use searchbench_results::units::counted;
 
 use super::exit::Exit;
@@ -106,7 +105,7 @@ fn subjects<'a>(
     problems: &[&'a RunnerProblem],
     suite: &'a Suite,
 ) -> Result<Vec<Subject<'a>>> {
-    let name = without_parameters(choice);
+    let name = choice.split(':').next().unwrap_or_default().trim();
     let mut names: Vec<&str> = suite.programs.keys().map(String::as_str).collect();
     let (mut subjects, mut refusal) = (Vec::new(), None);
     for &problem in problems {

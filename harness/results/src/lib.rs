@@ -4,7 +4,6 @@
 pub mod escape;
 pub mod filter;
 pub mod history;
-pub mod names;
 pub mod number;
 pub mod record;
 pub mod stats;

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use flate2::read::MultiGzDecoder;
 
-/// A graph's text shrinks some 3 to 20 times. What grows past this is a mishap or a trap.
+/// A graph's text shrinks some 3 to 20 times. A file that unpacks to more than this many times its
+/// size is refused, before it fills the memory.
 const MOST_GROWTH: u64 = 100;
 /// A small file may grow to so many bytes in any case.
 const FREE_BYTES: u64 = 16_000_000;

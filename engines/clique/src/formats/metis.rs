@@ -10,11 +10,11 @@ use std::io::Read;
 use searchbench_tables::{Fault, Lines};
 
 use super::head::Head;
+use super::remarks::{Note, WEIGHTS};
 use super::words::Words;
-use super::{Note, WEIGHTS};
+use crate::edge_list::{Edges, check_size};
 use crate::graph::Graph;
 use crate::names::Names;
-use crate::sparse::{Edges, check_size};
 
 /// Room for a vertex with ten million neighbours.
 pub(super) const MAX_LINE_BYTES: usize = 100_000_000;
@@ -45,9 +45,15 @@ impl Header {
     }
 
     fn neighbours(&self, line: &[u8]) -> impl Iterator<Item = Result<u32, String>> {
-        let words = Words(line).skip(self.leading);
-        let words = words.step_by(1 + usize::from(self.has_edge_weights));
-        words.map(|word| word.vertex(self.vertices.min(u32::MAX.into()) as usize))
+        let (mut words, vertices) = (Words(line), self.vertices.min(u32::MAX.into()) as usize);
+        words.by_ref().take(self.leading).for_each(drop);
+        std::iter::from_fn(move || {
+            let neighbour = words.next_inlined()?;
+            if self.has_edge_weights {
+                words.next();
+            }
+            Some(neighbour.vertex(vertices))
+        })
     }
 }
 
@@ -72,7 +78,8 @@ pub(super) fn read(mut lines: Lines<impl Read>, note: Note) -> Result<Graph, Fau
             break (header, vertices, line.number);
         }
     };
-    // Each edge is listed twice, and only its second mention is kept. The hashes of the two cancel.
+    // Each edge is listed at both its vertices, and is kept at the higher. One adds its hash to
+    // `unpaired` and the other subtracts it, so a sum that is not zero shows an edge with one end.
     let (mut edges, mut unpaired, mut loops, mut u) = (Edges::default(), 0_u64, 0, 0);
     while let Some(line) = lines.next_line()? {
         if is_comment(line.bytes) || u == vertices as u32 && Words(line.bytes).next().is_none() {
@@ -144,8 +151,8 @@ fn split(head: &Head) -> Option<(Header, impl Iterator<Item = &[u8]>)> {
     ))
 }
 
-/// Whether the file has a header that METIS could have, and is no plain list of pairs that outnumber
-/// its vertices.
+/// Whether the file could be a faulty METIS file. It cannot if it has no such header, or if its lines
+/// all have the same width and outnumber the vertices, as those of an edge list do.
 pub(super) fn may_be(head: &Head) -> bool {
     split(head).is_some_and(|(header, lines)| {
         let widths = Vec::from_iter(lines.map(|it| Words(it).count()).filter(|&it| it > 0));

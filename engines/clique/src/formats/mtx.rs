@@ -5,11 +5,11 @@ use std::io::Read;
 
 use searchbench_tables::{Fault, Line, Lines};
 
-use super::words::{MAY_BE_CUT, Words, may_be_cut};
-use super::{Note, WEIGHTS};
+use super::remarks::{MAY_BE_CUT, Note, WEIGHTS};
+use super::words::{Words, may_be_cut};
+use crate::edge_list::{Edges, check_size};
 use crate::graph::Graph;
 use crate::names::Names;
-use crate::sparse::{Edges, check_size};
 
 pub(super) fn read(mut lines: Lines<impl Read>, note: Note) -> Result<Graph, Fault> {
     let (vertices, announced, mut last_line) = loop {

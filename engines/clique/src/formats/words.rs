@@ -2,6 +2,8 @@
 
 use searchbench_tables::{Line, decode, quoted};
 
+use super::swar::digits;
+
 /// The words of a line, up to a comment that begins with `#` or `%`.
 #[derive(Clone)]
 pub(super) struct Words<'a>(pub &'a [u8]);
@@ -25,22 +27,18 @@ fn is_comment_mark(byte: u8) -> bool {
     matches!(byte, b'#' | b'%')
 }
 
-/// How many digits `bytes` begin with, and their value, which is right for up to 19 of them.
-#[inline]
-pub(super) fn digits(bytes: &[u8]) -> (usize, u64) {
-    let (mut count, mut value) = (0, 0_u64);
-    while let Some(digit @ b'0'..=b'9') = bytes.get(count) {
-        value = value.wrapping_mul(10).wrapping_add((digit - b'0').into());
-        count += 1;
-    }
-    (count, value)
-}
-
 impl<'a> Iterator for Words<'a> {
     type Item = Word<'a>;
 
-    #[inline]
     fn next(&mut self) -> Option<Word<'a>> {
+        self.next_inlined()
+    }
+}
+
+impl<'a> Words<'a> {
+    /// The next word, for the loops that read nearly all of a file.
+    #[inline(always)]
+    pub(super) fn next_inlined(&mut self) -> Option<Word<'a>> {
         let start = (self.0.iter()).position(|&byte| byte.is_ascii_digit() || !is_gap(byte))?;
         let rest = &self.0[start..];
         let (count, value) = digits(rest);
@@ -50,6 +48,19 @@ impl<'a> Iterator for Words<'a> {
         (bytes, self.0) = rest.split_at(length);
         let value = (count == length && count < 20).then_some(value);
         (length > 0).then_some(Word { bytes, value })
+    }
+
+    /// The next two words as [vertices](Word::vertex).
+    #[inline(always)]
+    pub(super) fn edge(&mut self, vertices: usize) -> Result<[u32; 2], String> {
+        let lacking = "the edge lacks a vertex; the file may be cut off";
+        let u = self.next_inlined().ok_or(lacking)?.vertex(vertices)?;
+        Ok([u, self.next_inlined().ok_or(lacking)?.vertex(vertices)?])
+    }
+
+    /// The words as numbers, if they all are.
+    pub(super) fn numbers(self) -> Option<Vec<u64>> {
+        self.map(|word| word.value).collect()
     }
 }
 
@@ -91,25 +102,8 @@ impl Word<'_> {
     }
 }
 
-impl Words<'_> {
-    /// The next two words as [vertices](Word::vertex).
-    #[inline]
-    pub(super) fn edge(&mut self, vertices: usize) -> Result<[u32; 2], String> {
-        let lacking = "the edge lacks a vertex; the file may be cut off";
-        let mut vertex = || self.next().ok_or(lacking)?.vertex(vertices);
-        Ok([vertex()?, vertex()?])
-    }
-
-    /// The words as numbers, if they all are.
-    pub(super) fn numbers(self) -> Option<Vec<u64>> {
-        self.map(|word| word.value).collect()
-    }
-}
-
-pub(super) const MAY_BE_CUT: &str =
-    "its last line has no line end, so it may be cut off inside the last number";
-
-/// Whether the file ends in `line`, right after a `last` number that could go on to another vertex.
+/// Whether the file ends without a line end, in a `last` number that one more digit would turn into
+/// another of its `vertices`.
 #[inline]
 pub(super) fn may_be_cut(line: &Line, last: u64, vertices: usize) -> bool {
     !line.is_ended

@@ -7,7 +7,7 @@ use searchbench_kit::{Cancelled, Context};
 use super::bound::Scratch;
 use super::filter::{Colouring, Filter};
 use super::scan::Scan;
-use crate::local_search::Random;
+use crate::lcg::Random;
 use crate::matrix::Matrix;
 use crate::set::{Set, all, members, with_width};
 

@@ -3,7 +3,7 @@
 use searchbench_kit::cpu::{Isa, here};
 
 use crate::matrix::Matrix;
-use crate::set::{Set, members};
+use crate::set::{Set, contains, members};
 
 /// Looking for them pays if a vertex lacks at most so many edges on average.
 const MOST_MISSING: usize = 6;
@@ -28,7 +28,7 @@ pub(super) fn take<const W: usize>(
         || {
             for vertex in members(&{ candidates }.0) {
                 let apart = candidates - Set(rows[vertex]);
-                if apart.len() <= 3 && candidates.0[vertex / 64] >> (vertex % 64) & 1 != 0 {
+                if apart.len() <= 3 && contains(&candidates.0, vertex) {
                     let is_apart = |other: usize| (apart & Set(rows[other])).is_empty();
                     if members(&apart.0).all(is_apart) {
                         taken.push(vertex);

@@ -8,11 +8,11 @@ mod bound;
 mod classes;
 mod clusters;
 mod colours;
+mod components;
 mod estimate;
 mod filter;
 mod forced;
 mod level;
-mod pieces;
 mod plan;
 mod repair;
 mod rung;
@@ -32,6 +32,7 @@ pub(super) use self::rung::Rung;
 use self::settings::Settings;
 use self::stages::Stages;
 use super::graph::{Graph, Storage};
+use super::kernel;
 use super::problem::{Clique, Members};
 
 impl Engine<Clique> for Rung {
@@ -52,7 +53,11 @@ impl Engine<Clique> for Rung {
         parameters: &Parameters,
         _: &Context,
     ) -> Result<Self::Prepared, Refusal> {
-        if *self < Self::Narrowing {
+        let first_without_matrix = match graph.storage() {
+            Storage::Complement(_) => Self::Reduction,
+            Storage::Matrix(_) | Storage::Sparse(_) => Self::Narrowing,
+        };
+        if *self < first_without_matrix {
             graph.matrix()?;
         }
         Ok((graph.clone(), Settings::new(*self, parameters)?))
@@ -68,7 +73,14 @@ impl Engine<Clique> for Rung {
         };
         let mut stages = Stages::new(settings, context, instance.vertices());
         let clique = match instance.storage() {
-            Storage::Matrix(matrix) => plan::matrix(&mut stages, matrix, &report)?,
+            Storage::Matrix(matrix) => {
+                let kernel = plan::kernel_of(matrix, &stages);
+                plan::kernel(&mut stages, kernel, &report)?
+            }
+            Storage::Complement(sparse) => {
+                let kernel = kernel::sparse::reduce(sparse, context)?;
+                plan::kernel(&mut stages, kernel, &report)?
+            }
             Storage::Sparse(sparse) => plan::network(&mut stages, sparse, &report)?,
         };
         Ok(stages.finish(clique))

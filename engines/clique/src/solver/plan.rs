@@ -1,12 +1,13 @@
-//! What is searched, and in which order: the pieces of a matrix, or the parts of a network.
+//! What is searched, and in which order: the components of a kernel, or the parts of a network.
 
 use searchbench_kit::{Cancelled, Refusal};
 
-use super::pieces::{Piece, Pieces, relabel};
+use super::components::{Component, Components, relabel};
 use super::rung::Rung;
-use super::search::{Goal, Source};
+use super::search::{Source, Window};
 use super::stages::{Report, Stages};
 use super::structure;
+use crate::kernel::{self, Kernel};
 use crate::matrix::{MAX_VERTICES, Matrix};
 use crate::network::Network;
 use crate::sparse::Sparse;
@@ -14,21 +15,30 @@ use crate::sparse::Sparse;
 /// A network's *heart* is its first vertices, and at least so many. It is solved as one matrix.
 const HEART: usize = 512;
 
-/// A largest clique of `graph`.
-pub(super) fn matrix(
+/// The kernel of `graph`. Below the rung that reduces, that is the whole graph.
+pub(super) fn kernel_of(graph: &Matrix, stages: &Stages) -> Kernel {
+    match stages.settings.rung >= Rung::Reduction {
+        true => kernel::dense::reduce(graph, stages.context.cancel()),
+        false => Kernel::whole(graph),
+    }
+}
+
+/// A largest clique of the graph that has this `kernel`.
+pub(super) fn kernel(
     stages: &mut Stages,
-    graph: &Matrix,
+    kernel: Kernel,
     report: Report,
 ) -> Result<Vec<usize>, Cancelled> {
-    let pieces = Pieces::new(graph, stages.settings, stages.context.cancel());
-    report(pieces.first_clique());
-    solve_pieces(stages, pieces, 0, report)
+    let components = Components::new(kernel, stages.settings.is_cold, stages.context.cancel());
+    report(components.first_clique());
+    solve_components(stages, components, 0, report)
 }
 
 /// A largest clique of `graph`.
 ///
-/// A quick clique from the heart leaves few of the other vertices' parts worth a look. Those come
-/// next, from the sparsest, since a large clique that hides there saves the costly proof in the heart.
+/// A local search in the heart gives a first clique, which rules out the parts of most other vertices.
+/// The parts that remain are searched before the heart, from the sparsest, because a large clique among
+/// them would save the costly proof there.
 pub(super) fn network(
     stages: &mut Stages,
     graph: &Sparse,
@@ -52,21 +62,22 @@ pub(super) fn network(
     let heart = (2 * ceiling).clamp(HEART, MAX_VERTICES);
     network.orient(heart, cancel)?;
     let labels = Vec::from_iter((0..heart).map(|rank| network.vertex(rank)));
-    let pieces = Pieces::new(&network.matrix(), stages.settings, cancel);
-    let first = relabel(&pieces.first_clique(), &labels);
+    let kernel = kernel_of(&network.matrix(), stages);
+    let components = Components::new(kernel, stages.settings.is_cold, cancel);
+    let first = relabel(&components.first_clique(), &labels);
     report(first.clone());
 
     network.orient(network.core(first.len()).max(heart), cancel)?;
-    let goal = Goal {
+    let window = Window {
         floor: first.len(),
         ceiling,
         beside: 0,
         is_last: false,
     };
-    let outer = stages.search(Source::Network(&network, heart), goal, report)?;
+    let outer = stages.search(Source::Network(&network, heart), window, report)?;
     let outer = outer.unwrap_or(first);
     let report = |clique: Vec<usize>| report(relabel(&clique, &labels));
-    let inner = solve_pieces(stages, pieces, outer.len(), &report)?;
+    let inner = solve_components(stages, components, outer.len(), &report)?;
     Ok(std::cmp::max_by_key(
         outer,
         relabel(&inner, &labels),
@@ -74,51 +85,54 @@ pub(super) fn network(
     ))
 }
 
-/// A largest clique of the pieces' graph, or any clique if none is larger than `floor`.
-fn solve_pieces(
+/// A largest clique of the components' graph, or any clique if none is larger than `floor`.
+fn solve_components(
     stages: &mut Stages,
-    mut pieces: Pieces,
+    mut components: Components,
     floor: usize,
     report: Report,
 ) -> Result<Vec<usize>, Cancelled> {
     let mut solved = Vec::new();
-    while let Some(mut piece) = pieces.open.pop() {
-        let open: usize = pieces.open.iter().map(|piece| piece.ceiling).sum();
-        piece.beside = pieces.kernel.gain() + solved.len() + open;
-        piece.useless = floor.saturating_sub(piece.beside);
-        let others = [solved.clone(), pieces.cliques()].concat();
-        let report = |clique| report(pieces.kernel.lift([clique, others.clone()].concat()));
-        solve_piece(stages, &mut piece, pieces.open.is_empty(), &report)?;
-        solved.extend(piece.clique);
+    let mut open: usize = components.open.iter().map(|it| it.ceiling).sum();
+    while let Some(mut component) = components.open.pop() {
+        open -= component.ceiling;
+        component.beside = components.steps.gain() + solved.len() + open;
+        component.useless = floor.saturating_sub(component.beside);
+        let report = |clique| {
+            let whole = [clique, solved.clone(), components.cliques()].concat();
+            report(components.steps.lift(whole));
+        };
+        solve_component(stages, &mut component, components.open.is_empty(), &report)?;
+        solved.extend(component.clique);
     }
-    Ok(pieces.kernel.lift(solved))
+    Ok(components.steps.lift(solved))
 }
 
-fn solve_piece(
+fn solve_component(
     stages: &mut Stages,
-    piece: &mut Piece,
+    component: &mut Component,
     is_last: bool,
     report: Report,
 ) -> Result<(), Cancelled> {
-    stages.claim_at_most(piece.beside + piece.ceiling);
-    if stages.settings.rung >= Rung::Reduction && piece.is_solved() {
+    stages.claim_at_most(component.beside + component.ceiling);
+    if stages.settings.rung >= Rung::Reduction && component.is_solved() {
         return Ok(());
     }
     if stages.settings.rung >= Rung::Partition {
-        structure::exploit(stages, piece, report)?;
+        structure::exploit(stages, component, report)?;
     }
-    let goal = Goal {
-        floor: piece.floor(),
+    let window = Window {
+        floor: component.floor(),
         ceiling: match stages.settings.rung >= Rung::Reduction {
-            true => piece.ceiling,
-            false => piece.labels.len(),
+            true => component.ceiling,
+            false => component.labels.len(),
         },
-        beside: piece.beside,
+        beside: component.beside,
         is_last,
     };
-    let report = |clique: Vec<usize>| report(relabel(&clique, &piece.labels));
-    if let Some(better) = stages.search(Source::Matrix(&piece.graph), goal, &report)? {
-        piece.clique = relabel(&better, &piece.labels);
+    let report = |clique: Vec<usize>| report(relabel(&clique, &component.labels));
+    if let Some(better) = stages.search(Source::Matrix(&component.graph), window, &report)? {
+        component.clique = relabel(&better, &component.labels);
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use searchbench_kit::Cancel;
 use searchbench_kit::cpu::{Isa, here};
 
 use super::filter::Colouring;
-use crate::local_search::Random;
+use crate::lcg::Random;
 use crate::matrix::Matrix;
 use crate::set::members;
 

@@ -31,9 +31,9 @@ pub(super) enum Source<'a> {
     Network(&'a Network<'a>, usize),
 }
 
-/// What is searched for: the largest clique above the `floor`.
+/// The sizes that matter. The search is for the largest clique above the `floor`.
 #[derive(Clone, Copy)]
-pub(super) struct Goal {
+pub(super) struct Window {
     pub floor: usize,
     /// No clique is larger, so one of this size ends the search.
     pub ceiling: usize,
@@ -45,7 +45,7 @@ pub(super) struct Goal {
 
 /// One worker's state.
 pub(super) struct Search<'a> {
-    /// If the source is a network: that, and the vertices of the present part.
+    /// The network with the vertices of the present part, if the source is one.
     network: Option<(&'a Network<'a>, Part)>,
     /// The present part, and those that this worker has yet to begin, from the last.
     part: usize,
@@ -60,7 +60,7 @@ pub(super) struct Search<'a> {
     filter: Option<Filter<'a>>,
     /// Room for a node's [forced] vertices, if it looks for them.
     forced: Option<Vec<usize>>,
-    goal: Goal,
+    window: Window,
     /// The size of the largest clique that any worker has, or the floor.
     best: &'a AtomicI64,
     nodes: u64,
@@ -74,13 +74,13 @@ enum Exit {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(source: Source<'a>, goal: Goal, rung: Rung, best: &'a AtomicI64) -> Self {
+    pub(super) fn new(source: Source<'a>, window: Window, rung: Rung, best: &'a AtomicI64) -> Self {
         let (matrix, filter, network) = match source {
             Source::Matrix(graph) => (Some(graph), None, None),
             Source::Coloured(graph, colouring) => (Some(graph), Some(Filter::new(colouring)), None),
             Source::Network(network, _) => (None, None, Some((network, Part::default()))),
         };
-        let most = matrix.map_or(goal.ceiling, Matrix::vertices);
+        let most = matrix.map_or(window.ceiling, Matrix::vertices);
         let may_force = rung >= Rung::Reduction && filter.is_none();
         Self {
             network,
@@ -93,7 +93,7 @@ impl<'a> Search<'a> {
             narrows: rung >= Rung::Narrowing && filter.is_none(),
             filter,
             forced: (may_force && matrix.is_some_and(forced::are_likely)).then(Vec::new),
-            goal,
+            window,
             best,
             nodes: 0,
         }
@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
         worker.claim().update(!goes_on, || {
             let present = depth + colours(&levels[self.top].rows, candidates);
             let most = levels.iter().fold(present, |most, level| level.bound(most));
-            Some(((self.goal.beside + most.min(self.goal.ceiling)) as u64).into())
+            Some(((self.window.beside + most.min(self.window.ceiling)) as u64).into())
         });
         if !goes_on {
             worker.leave(|| self.open_work(candidates, depth));
@@ -275,7 +275,7 @@ impl<'a> Search<'a> {
             candidates = forced::take(isa, rows, candidates, taken);
             (depth, count) = (self.add_taken(depth), candidates.len());
         }
-        if (depth + count).min(self.goal.ceiling) <= best {
+        if (depth + count).min(self.window.ceiling) <= best {
             return false;
         }
         if count == 0 {

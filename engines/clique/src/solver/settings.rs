@@ -12,8 +12,8 @@ const EAGER: Parameter = Parameter::new(
     "look for structure even before a short search",
 );
 
-/// The two switches also let tests reach every bound on a small graph. There a local search finds the
-/// largest clique, which would hide a bound that is too low.
+/// Tests use the two switches to reach every bound on a small graph. Without `is_cold`, a local search
+/// would find the largest clique there, and so hide a bound that is too low.
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
     pub rung: Rung,

@@ -8,7 +8,7 @@ use searchbench_kit::parallel::Pace;
 use searchbench_kit::parallel::steal::Counters;
 use searchbench_kit::{Answer, Cancelled, Claim, Context, Outcome};
 
-use super::search::{Goal, Search, Source};
+use super::search::{Search, Source, Window};
 use super::settings::Settings;
 use super::task::Task;
 use crate::problem::Members;
@@ -21,7 +21,7 @@ pub(super) type Report<'a> = &'a (dyn Fn(Vec<usize>) + Sync);
 pub(super) struct Stages<'a> {
     pub settings: Settings,
     pub context: &'a Context,
-    /// On all that is still to do. The last search takes it over.
+    /// The bound on all that is still to do. The last search takes it over.
     claim: Claim,
     nodes: u64,
     counters: Vec<Counters>,
@@ -45,14 +45,14 @@ impl<'a> Stages<'a> {
         self.claim.update(true, || is_tighter.then_some(size));
     }
 
-    /// Returns the largest clique of `source`, if that is above the goal's floor.
+    /// Returns the largest clique of `source`, if that is above the window's floor.
     pub(super) fn search(
         &mut self,
         source: Source,
-        goal: Goal,
+        window: Window,
         report: Report,
     ) -> Result<Option<Vec<usize>>, Cancelled> {
-        let claim = match goal.is_last {
+        let claim = match window.is_last {
             true => std::mem::take(&mut self.claim),
             false => Claim::default(),
         };
@@ -63,10 +63,10 @@ impl<'a> Stages<'a> {
         let vertices = |words: &[u32]| Vec::from_iter(words.iter().map(|&it| it as usize));
         let Settings { rung, backend, .. } = self.settings;
         let found = cluster::Search::new(PACE, Task::Parts(parts))
-            .beating(goal.floor as i64, claim, &|_, it| report(vertices(it)))
+            .beating(window.floor as i64, claim, &|_, it| report(vertices(it)))
             .about(subject)
             .run(self.context, |worker| {
-                Search::new(source, goal, rung, worker.best()).run(backend, worker);
+                Search::new(source, window, rung, worker.best()).run(backend, worker);
             })?;
         self.nodes += found.nodes;
         self.counters.push(found.counters);

@@ -8,7 +8,7 @@ use flate2::write::GzEncoder;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use searchbench_clique::{Clique, Graph, Members};
+use searchbench_clique::{Clique, Graph, Members, Storage};
 use searchbench_kit::Problem;
 use serde_json::{Value, json};
 
@@ -95,6 +95,16 @@ fn spellings(graph: &Graph, random: &mut ChaCha8Rng) -> Vec<(String, Name, bool)
         list("", "U,V\n", words, false),
         list("", "U V {'weight': 2, 'kind': 'x'}\n", words, true),
         list("Weight,Target,Source\n", "3,\"U\",\"V\"\n", people, true),
+        list(
+            "\"\",\"from\",\"to\"\n",
+            "\"7\",\"U\",\"V\"\n",
+            words,
+            false,
+        ),
+        list("", "  U   V {}\n", long, false),
+        list("", "U\tV\t{}\n", from_0, false),
+        list("kind,source,target\n", "c,U,V\n", from_1, true),
+        list("source,target\n", "U,V\n", |v| format!("#tag{v}"), false),
         list(",0,1\n", "7,U,V\n", from_1, false),
         list(&banner("pattern"), "U V\n", from_1, false),
         list(&banner("real"), "U V -1.5e3\n", from_1, true),
@@ -241,11 +251,6 @@ fn the_complement_keeps_the_names_and_the_vertices_without_edges() {
     let pairs = |text: &str| json!(named_edges(&read_as(entry.clone(), text).unwrap().0));
     assert_eq!(pairs("a b\nb c\n"), json!([["a", "c"]]));
     assert_eq!(pairs("3\n0 1\n"), json!([["0", "2"], ["1", "2"]]));
-    assert!(
-        read_as(entry, "p edge 5000 0\n")
-            .unwrap_err()
-            .contains("whole matrix")
-    );
 }
 
 #[test]
@@ -273,4 +278,47 @@ fn names_with_signs_and_a_weight_are_read_whole() {
     let (graph, remarks) = read_as(json!({ "file": "g.csv" }), text).unwrap();
     assert_eq!((graph.vertices(), graph.edges().count()), (3, 3));
     assert!(remarks.concat().contains("weights"), "{remarks:?}");
+}
+
+#[test]
+fn an_edge_between_hashtags_is_not_lost_in_silence() {
+    let (graph, remarks) = read("source,target\n#a,#b\nx,y\ny,#a\n").unwrap();
+    assert_eq!((graph.edges().count(), remarks.len()), (3, 0));
+    let (graph, remarks) = read("#a,#b\nx,y\ny,#a\n").unwrap();
+    assert_eq!(graph.edges().count(), 2);
+    assert!(
+        remarks[0].contains("line 1 is read as a comment"),
+        "{remarks:?}"
+    );
+}
+
+#[test]
+fn the_largest_numbers_are_names_like_any_others() {
+    let (most, less) = (u64::MAX, u64::MAX - 1);
+    for text in [
+        format!("{most} {less}\n{less} 7\n7 {most}\n"),
+        format!("7 7 {most}\n7 {less} 1\n{less} {most} 1\n7 {most} 1\n"),
+    ] {
+        let (graph, _) = read(text).unwrap();
+        let names = Clique::present(&graph, &Members::new(0..3)).unwrap();
+        assert_eq!(graph.edges().count(), 3);
+        assert_eq!(names, json!({ "clique": [7, less, most] }));
+    }
+}
+
+#[test]
+fn the_rows_of_a_large_graph_have_each_edge_at_both_its_ends() {
+    let random = &mut ChaCha8Rng::seed_from_u64(1);
+    for (n, skew) in [(4097, 1), (8192, 4), (20_001, 12)] {
+        let mut vertex = || (random.random::<f64>().powi(skew) * n as f64) as usize;
+        let edges = Vec::from_iter((0..20_000).map(|_| (vertex(), n - 1 - vertex())));
+        let graph = Graph::from_edges(n, edges.iter().copied()).unwrap();
+        let Storage::Sparse(sparse) = graph.storage() else {
+            panic!("{graph:?} has a matrix");
+        };
+        let both_ways = edges.iter().flat_map(|&(u, v)| [(u, v), (v, u)]);
+        let expected = BTreeSet::from_iter(both_ways.filter(|(u, v)| u != v));
+        let row = |u| sparse.neighbours(u).iter().map(move |&v| (u, v as usize));
+        assert!((0..n).flat_map(row).eq(expected), "{graph:?}");
+    }
 }

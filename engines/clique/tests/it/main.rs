@@ -1,6 +1,7 @@
 //! Maximum clique, through the public interface.
 
 mod cluster;
+mod complement;
 mod engines;
 mod formats;
 mod generated;

@@ -13,12 +13,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Tree;
 use super::cursor::{Cursor, Pause};
 use super::effort::Effort;
-use super::mover::Mover;
+use super::in_place::Mover;
 use super::optimise::NO_SCORE;
 use super::piece::{Children, Level};
 use super::search::{Node, Search};
 use super::stack::Pending;
-use super::typed_cursor::TypedCursor;
 use crate::parallel::Polls;
 use crate::{Claim, Context};
 
@@ -44,7 +43,7 @@ pub(super) fn run<S: Search<Bound = i64>>(
     let top = Pending::root(search.tree());
     let root = Open {
         key: 0,
-        bound: search.bound_apart(&top.node),
+        bound: search.bound(&top.node),
         depth: 0,
         age: 0,
         node: kept(&top.node),
@@ -66,7 +65,7 @@ pub(super) fn run<S: Search<Bound = i64>>(
         is_over: AtomicBool::new(false),
     };
     let totals = context.broadcast(|worker| {
-        let mut cursor = TypedCursor::new(search, context, search.tree().mover(), top.clone());
+        let mut cursor = Cursor::new(search, context, search.tree().mover(), top.clone());
         team.work(worker, &mut cursor);
         cursor.totals
     });
@@ -163,7 +162,7 @@ struct Team<'a, S: Search> {
 }
 
 impl<S: Search<Bound = i64>> Team<'_, S> {
-    fn work<M: Mover<Node<S>>>(&self, worker: usize, cursor: &mut TypedCursor<'_, S, M>) {
+    fn work<M: Mover<Node<S>>>(&self, worker: usize, cursor: &mut Cursor<'_, S, M>) {
         let (context, mut path, mut children) = (self.context, Vec::new(), Vec::new());
         let mut polls = Polls::new(S::Tree::PACE, context);
         let _span = context.open_span("search", None);
@@ -176,7 +175,7 @@ impl<S: Search<Bound = i64>> Team<'_, S> {
                 Some(node) => cursor.jump(Pending { node, depth }),
                 None => context.spend_overhead(cursor.start(&path)),
             }
-            let pause = cursor.run(0);
+            let pause = cursor.step();
             context.spend(cursor.totals.nodes - before);
             if pause == Pause::Over {
                 return self.is_over.store(true, SeqCst);
@@ -265,7 +264,7 @@ impl<S: Search<Bound = i64>> Team<'_, S> {
     fn dive<M: Mover<Node<S>>>(
         &self,
         worker: usize,
-        cursor: &mut TypedCursor<'_, S, M>,
+        cursor: &mut Cursor<'_, S, M>,
         polls: &mut Polls,
     ) -> bool {
         loop {
@@ -278,7 +277,7 @@ impl<S: Search<Bound = i64>> Team<'_, S> {
                 Pause::Open => {}
             }
             if self.is_over() {
-                let left = <dyn Cursor>::open_work(cursor).map(|open| cursor.score_bound(&open));
+                let left = cursor.open_work().map(|levels| cursor.bound_of(&levels));
                 let mut queue = self.lock();
                 queue.in_hand[worker] = queue.in_hand[worker].min(left);
                 return false;

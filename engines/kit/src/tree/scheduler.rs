@@ -6,10 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use super::Tree;
 use super::cursor::{Cursor, Pause};
 use super::effort::Effort;
+use super::in_place::Mover;
 use super::piece::{Level, Piece};
 use super::search::{Node, Search};
 use super::stack::Pending;
-use super::typed_cursor::TypedCursor;
 use crate::parallel::{Pace, Polls};
 use crate::{Cancelled, Claim, Context, Description, Parameters, Refusal};
 
@@ -76,54 +76,33 @@ pub(super) fn run<S: Search>(
     context: &Context,
     top: Pending<Node<S>>,
     spends: bool,
-    schedule: &Schedule<'_>,
+    schedule: &dyn Fn(&dyn SharedSearch, Piece) -> Result<(), Refusal>,
 ) -> Effort {
-    let claim = search.claim(context, &top.node);
-    let cursor = || -> Box<dyn Cursor> {
-        let mover = search.tree().mover();
-        Box::new(TypedCursor::new(search, context, mover, top.clone()))
+    let root = Piece {
+        levels: Vec::new(),
+        claim: search.claim(context, &top.node),
     };
-    share(context, S::Tree::PACE, &cursor, claim, spends, schedule)
-}
-
-type Schedule<'a> = dyn Fn(&dyn SharedSearch, Piece) -> Result<(), Refusal> + 'a;
-type NewCursor<'a> = dyn Fn() -> Box<dyn Cursor + 'a> + Sync + 'a;
-
-/// The part of [`run`] that is the same for every tree.
-fn share<'a>(
-    context: &'a Context,
-    pace: Pace,
-    new_cursor: &'a NewCursor<'a>,
-    claim: Claim,
-    spends: bool,
-    schedule: &Schedule<'_>,
-) -> Effort {
-    let levels = Vec::new();
-    let root = Piece { levels, claim };
     let team = Team {
         context,
-        pace,
-        new_cursor,
         spends,
         unfinished: AtomicUsize::new(1),
         is_over: AtomicBool::new(false),
         effort: Mutex::new(Effort::none()),
     };
-    let refusal = schedule(&team, root).err().or_else(|| {
+    let shared = Shared { search, top, team };
+    let refusal = schedule(&shared, root).err().or_else(|| {
         let reason = "the scheduler returned while a piece of work was still open";
-        (!team.is_over()).then(|| Refusal::new(reason))
+        (!shared.is_over()).then(|| Refusal::new(reason))
     });
     if let Some(refusal) = refusal {
         let Cancelled = context.abandon(refusal);
     }
-    (team.effort.into_inner()).unwrap_or_else(PoisonError::into_inner)
+    (shared.team.effort.into_inner()).unwrap_or_else(PoisonError::into_inner)
 }
 
-/// What the walkers share.
+/// What the walkers share, whatever the tree.
 struct Team<'a> {
     context: &'a Context,
-    pace: Pace,
-    new_cursor: &'a NewCursor<'a>,
     spends: bool,
     /// The pieces that are waiting or being searched.
     unfinished: AtomicUsize,
@@ -132,6 +111,10 @@ struct Team<'a> {
 }
 
 impl Team<'_> {
+    fn is_over(&self) -> bool {
+        self.is_over.load(SeqCst) || self.context.cancel().is_raised()
+    }
+
     fn finish_piece(&self) {
         if self.unfinished.fetch_sub(1, SeqCst) == 1 {
             self.is_over.store(true, SeqCst);
@@ -143,34 +126,41 @@ impl Team<'_> {
     }
 }
 
-impl SharedSearch for Team<'_> {
+struct Shared<'a, S: Search> {
+    search: &'a S,
+    top: Pending<Node<S>>,
+    team: Team<'a>,
+}
+
+impl<S: Search> SharedSearch for Shared<'_, S> {
     fn walker(&self) -> Box<dyn Walker + '_> {
+        let (context, mover) = (self.team.context, self.search.tree().mover());
         Box::new(Walking {
-            cursor: (self.new_cursor)(),
-            team: self,
+            cursor: Cursor::new(self.search, context, mover, self.top.clone()),
+            team: &self.team,
             claim: None,
-            polls: Polls::new(self.pace, self.context),
+            polls: Polls::new(S::Tree::PACE, context),
             due: 0,
             tasks: 0,
         })
     }
 
     fn is_over(&self) -> bool {
-        self.is_over.load(SeqCst) || self.context.cancel().is_raised()
+        self.team.is_over()
     }
 
     fn pace(&self) -> Pace {
-        self.pace
+        S::Tree::PACE
     }
 
     fn count(&self, counter: &'static str, more: u64) {
-        self.add(&Effort::new(&[], &[(counter, more)]));
+        self.team.add(&Effort::new(&[], &[(counter, more)]));
     }
 }
 
-struct Walking<'t, 'a> {
-    cursor: Box<dyn Cursor + 'a>,
-    team: &'t Team<'a>,
+struct Walking<'a, S: Search, M: Mover<Node<S>>> {
+    cursor: Cursor<'a, S, M>,
+    team: &'a Team<'a>,
     /// Of the present piece, if there is one.
     claim: Option<Claim>,
     polls: Polls,
@@ -179,15 +169,18 @@ struct Walking<'t, 'a> {
     tasks: u64,
 }
 
-impl Walking<'_, '_> {
+impl<S: Search, M: Mover<Node<S>>> Walking<'_, S, M> {
     fn update_claim(&mut self, is_stopping: bool) {
         if let Some(claim) = &mut self.claim {
-            claim.update(is_stopping, || self.cursor.open_bound());
+            claim.update(is_stopping, || {
+                let levels = self.cursor.open_work()?;
+                Some(S::value_of(self.cursor.bound_of(&levels)))
+            });
         }
     }
 
     fn piece(&mut self, levels: Vec<Level>, mut claim: Claim) -> Piece {
-        claim.update(true, || self.cursor.bound_of(&levels));
+        claim.update(true, || Some(S::value_of(self.cursor.bound_of(&levels))));
         Piece { levels, claim }
     }
 
@@ -200,7 +193,7 @@ impl Walking<'_, '_> {
     }
 }
 
-impl Walker for Walking<'_, '_> {
+impl<S: Search, M: Mover<Node<S>>> Walker for Walking<'_, S, M> {
     fn start(&mut self, piece: Piece) {
         let is_free = self.claim.is_none() || self.team.is_over();
         assert!(is_free, "a walker was given a piece while it still had one");
@@ -214,9 +207,9 @@ impl Walker for Walking<'_, '_> {
     }
 
     fn advance(&mut self, nodes: u64) -> bool {
-        let end = self.cursor.nodes().saturating_add(nodes.max(1));
+        let end = self.cursor.totals.nodes.saturating_add(nodes.max(1));
         while self.claim.is_some() {
-            let before = self.cursor.nodes();
+            let before = self.cursor.totals.nodes;
             if before >= self.due {
                 if self.team.is_over() {
                     break;
@@ -229,7 +222,7 @@ impl Walker for Walking<'_, '_> {
             }
             let pause = self.cursor.run(end.min(self.due));
             if self.team.spends {
-                self.team.context.spend(self.cursor.nodes() - before);
+                self.team.context.spend(self.cursor.totals.nodes - before);
             }
             match pause {
                 Pause::Open => {}
@@ -261,7 +254,7 @@ impl Walker for Walking<'_, '_> {
     }
 }
 
-impl Drop for Walking<'_, '_> {
+impl<S: Search, M: Mover<Node<S>>> Drop for Walking<'_, S, M> {
     fn drop(&mut self) {
         // After a panic the node may be half changed.
         if !std::thread::panicking() {
@@ -271,7 +264,7 @@ impl Drop for Walking<'_, '_> {
             }
         }
         (self.team).add(&Effort::new(
-            &[*self.cursor.totals()],
+            &[self.cursor.totals],
             &[("tasks", self.tasks)],
         ));
     }

@@ -1,15 +1,15 @@
 //! `stealing`: an idle worker takes unexplored siblings from a busy one.
 
-use std::sync::atomic::AtomicU64;
-
 use super::effort::Effort;
-use super::poll::{Gift, LOOK_NANOSECONDS, Poll};
 use super::search::{Node, Search, Totals};
-use super::stack::Pending;
-use super::walk::walk;
+use super::stack::{Pending, Work};
+use super::walk::{Poll, walk};
 use super::{Piece, SharedSearch, Tree};
 use crate::parallel::steal::{self, Worker};
-use crate::{Cancelled, Context};
+use crate::{Cancelled, Claim, Context};
+
+/// A walker looks for thieves this often.
+const LOOK_NANOSECONDS: u64 = 2_000;
 
 /// For a tree of copied nodes, which pass to the thief as they are.
 pub(super) fn run<S: Search>(
@@ -27,7 +27,7 @@ pub(super) fn run<S: Search>(
         }
         totals
     })?;
-    Ok(Effort::of_stealing(shared))
+    Ok(Effort::new(&shared.results, &shared.counters.named()))
 }
 
 /// For a tree that is changed in place, whose thief gets a path. Walkers report their own nodes, so
@@ -54,12 +54,14 @@ pub(super) fn schedule(search: &dyn SharedSearch, root: Piece, context: &Context
     }
 }
 
-impl<N> Poll<N> for Worker<'_, Gift<N>> {
-    fn alarm(&self) -> &AtomicU64 {
-        self.member.alarm()
+impl<N> Poll<N> for Worker<'_, (Work<N>, Claim)> {
+    #[inline(always)]
+    fn is_due(&self, nodes: u64) -> bool {
+        Worker::is_due(self, nodes)
     }
 
-    fn attend(&mut self, nodes: u64, split: &mut dyn FnMut() -> Option<Gift<N>>) -> bool {
+    #[inline(always)]
+    fn attend(&mut self, nodes: u64, split: impl FnOnce() -> Option<(Work<N>, Claim)>) -> bool {
         Worker::attend(self, nodes, split)
     }
 

@@ -75,10 +75,7 @@ fn rows(bytes: &[u8]) -> Result<Vec<Row>, Fault> {
         Splitter::default(),
         Vec::new(),
     );
-    while let Some(line) = match delimiter {
-        Some(delimiter) => lines.next_row(&mut splitter, delimiter)?,
-        None => lines.next_line()?,
-    } {
+    while let Some(line) = lines.next_row(&mut splitter, delimiter)? {
         let row = Row::new(
             line.number,
             &visible(&line.text()),

@@ -3,7 +3,6 @@
 
 mod args;
 mod choice;
-mod display;
 mod memory;
 mod place;
 mod solved;
@@ -27,6 +26,7 @@ use serde::{Deserialize, Serialize};
 
 use super::exit::Failure;
 use super::output::note;
+use super::progress;
 pub(super) use args::{EngineArgs, LongArgs};
 pub(super) use place::{ClusterArgs, Place};
 pub(super) use solved::Solved;
@@ -138,7 +138,7 @@ impl<'a> Solver<'a> {
             engine: engine.clone(),
             instance: instance.payload().clone(),
         };
-        let (checkpoint, mut show) = (self.checkpoint(&engine, instance)?, display::display());
+        let (checkpoint, mut show) = (self.checkpoint(&engine, instance)?, progress::display());
         let mut ending = None;
         let _ = interrupt::deferred(|| {
             ending = Some(match checkpoint {

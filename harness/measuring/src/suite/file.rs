@@ -26,8 +26,6 @@ pub(super) struct SuiteFile {
     pub budget: Key<Value>,
     pub threads: Key<Value>,
     pub simulate: Key<Value>,
-    pub workers_per_machine: Key<usize>,
-    pub latency: Key<Value>,
     pub launcher: Key<Vec<String>>,
     #[serde(default)]
     pub problem: BTreeMap<Spanned<String>, ProblemTable>,
@@ -70,8 +68,6 @@ pub(super) struct BenchmarkTable {
     #[serde(default)]
     pub trace: bool,
     pub simulate: Key<Value>,
-    pub workers_per_machine: Key<usize>,
-    pub latency: Key<Value>,
     pub weak: Key<bool>,
 }
 

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use searchbench_results::names::without_parameters;
-
 use super::Threads;
 
 /// What the command line changes in a suite.
@@ -32,7 +30,7 @@ pub struct Overrides {
 impl Overrides {
     /// Whether an engine that this binary lacks is left out, and not a mistake.
     pub(super) fn may_lack(&self, problem: &str, choice: &str) -> bool {
-        let name = without_parameters(choice);
+        let name = choice.split(':').next().unwrap_or_default().trim();
         let mut retired = self.retired_engines.iter();
         self.skip_unknown_engines || retired.any(|old| old.0 == problem && old.1 == name)
     }

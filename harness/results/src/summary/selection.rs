@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use searchbench_kit::unknown_word;
 
 use super::{Benchmark, Summary};
-use crate::names::without_parameters;
 use crate::record::{Limit, Target};
 
 /// Which engines to summarise, and against which.
@@ -19,7 +18,7 @@ pub struct Selection {
 }
 
 fn stands_for(name: &str, engine: &str) -> bool {
-    name == engine || name == without_parameters(engine)
+    name == engine || Some(name) == engine.split(':').next()
 }
 
 impl Selection {

@@ -2,6 +2,8 @@
 
 use searchbench_tables::{DELIMITERS, Splitter};
 
+use crate::names;
+
 /// A line's number, and its cells.
 pub(super) type Row = (u64, Vec<String>);
 
@@ -9,6 +11,20 @@ pub(super) type Row = (u64, Vec<String>);
 pub(super) fn is_marked(line: &str) -> bool {
     let line = line.trim_start().trim_start_matches('"');
     line.starts_with(['#', '%']) || line.starts_with("//") || line.starts_with("```")
+}
+
+/// Whether the text could be a name that begins with `#`, as well as a comment.
+pub(super) fn is_hashtag(text: &str) -> bool {
+    (text.strip_prefix('#')).is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+}
+
+/// The number in a cell. Spreadsheets and statistics programs also write `7.0` and `1e+05`.
+pub(super) fn whole_number(cell: &str) -> Option<u64> {
+    names::number(cell).or_else(|| {
+        let is_real = cell.contains(['+', '.']) && cell.starts_with(|it: char| it.is_ascii_digit());
+        let real: f64 = cell.parse().ok().filter(|_| is_real)?;
+        (real.fract() == 0.0 && real < 1e15).then_some(real as u64)
+    })
 }
 
 /// The cells of a row, without the empty ones at its end.
@@ -30,24 +46,21 @@ pub(super) fn cells(splitter: &mut Splitter, row: &str, delimiter: Option<char>)
             // networkx writes an edge's attributes as a dictionary.
             let (row, attributes) = row.split_at(row.find(" {").unwrap_or(row.len()));
             let mut words = match row.contains('"') {
-                true => splitter.cells(row, ' ').to_vec(),
+                true => splitter.cells(&row.replace('\t', " "), ' ').to_vec(),
                 false => row.split_whitespace().map(str::to_owned).collect(),
             };
-            words.push(attributes.trim().replace("{}", ""));
+            words.push(attributes.trim().to_owned());
             words.retain(|word| !matches!(&**word, "" | "-" | "--" | "->" | "<->"));
             words
         }
     };
-    cells.truncate(
-        cells
-            .iter()
-            .rposition(|it| !it.is_empty())
-            .map_or(0, |last| last + 1),
-    );
+    let last = cells.iter().rposition(|it| !matches!(&**it, "" | "{}"));
+    cells.truncate(last.map_or(0, |last| last + 1));
     cells
 }
 
-/// The first of the delimiters that most lines have between two words.
+/// The first of the delimiters that most lines have between two words. There is none if most lines
+/// begin with two numbers and a space between them, as `1 2 0,5` does.
 pub(super) fn delimiter(lines: &[(u64, &str)]) -> Option<char> {
     let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
     let most = |test: &dyn Fn(&str) -> bool| {

@@ -2,7 +2,9 @@
 
 use searchbench_tables::column_name;
 
-use super::cells::Row;
+use super::cells::{Row, is_hashtag};
+use crate::formats::head::Head;
+use crate::graph::Graph;
 
 /// The usual headers of an edge's two columns. Others that differ only in a last `1` and `2`, or
 /// `_a` and `_b`, count too.
@@ -17,7 +19,8 @@ const COLUMN_WORDS: [(&str, &str); 8] = [
     ("head", "tail"),
 ];
 
-/// Which of the first rows is the header, and the places of the two vertices in it.
+/// Which of the first rows is the header, and the places of the two vertices in it. A row whose words
+/// come again as vertices is an edge, and so is one that stands under other edges.
 pub(super) fn find(rows: &[Row], delimiter: Option<char>) -> Option<(usize, [usize; 2])> {
     let is_unique = |name: &String| {
         rows.iter()
@@ -75,4 +78,25 @@ fn named_columns(cells: &[String]) -> Option<[usize; 2]> {
     by_name.or(
         (names.len() > 2 && names[0].is_empty() && !cells[0].starts_with('#')).then_some([1, 2]),
     )
+}
+
+/// For a list of these `names` without a header, a remark if its edges may not begin at `first_line`.
+pub(super) fn remark(
+    graph: &Graph,
+    names: &[Box<str>],
+    head: &Head,
+    first_line: u64,
+) -> Option<String> {
+    let mut above = (1..first_line).zip(&head.lines);
+    if let Some((line, _)) = above.find(|(_, text)| is_hashtag(text.trim_start_matches('"')))
+        && names.iter().any(|name| is_hashtag(name))
+    {
+        return Some(format!(
+            "line {line} is read as a comment; if it is an edge, put the header `source` and `target` above it"
+        ));
+    }
+    let is_alone = |vertex| graph.degree(vertex) == 1;
+    (names.len() > 2 && graph.are_adjacent(0, 1) && is_alone(0) && is_alone(1)).then(|| {
+        format!("line {first_line} is read as an edge; if it is a header, name its columns `source` and `target`")
+    })
 }

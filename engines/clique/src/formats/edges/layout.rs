@@ -3,8 +3,7 @@
 
 use searchbench_tables::{Fault, Splitter};
 
-use super::cells::{Row, cells, delimiter, is_marked};
-use super::vertices::whole_number;
+use super::cells::{Row, cells, delimiter, is_marked, whole_number};
 use super::{header, shape};
 use crate::formats::head::Head;
 
@@ -13,9 +12,9 @@ pub(in crate::formats) struct Layout {
     pub delimiter: Option<char>,
     pub columns: [usize; 2],
     pub header: Vec<String>,
-    /// The number of the line with the first edge.
+    /// The number of the line on which the edges begin.
     pub first_line: u64,
-    /// How many cells that line has.
+    /// How many cells the first edge has.
     pub width: usize,
     /// Whether the other edges have as many.
     pub is_uniform: bool,
@@ -28,9 +27,9 @@ pub(in crate::formats) struct Layout {
 }
 
 impl Layout {
-    /// Finds the layout in a file's first lines. If the user has `chosen` this format, any further
+    /// Finds the layout in a file's first lines. If the user `has_chosen` this format, any further
     /// columns are taken for weights.
-    pub(in crate::formats) fn new(head: &Head, is_chosen: bool) -> Result<Self, Fault> {
+    pub(in crate::formats) fn new(head: &Head, has_chosen: bool) -> Result<Self, Fault> {
         let is_blank = |line: &str| {
             line.chars()
                 .all(|it| it.is_whitespace() || ",;|\"-:".contains(it))
@@ -78,16 +77,31 @@ impl Layout {
             (layout.first_line, layout.width) = (*number, cells.len());
             let edges = &body[usize::from(layout.first_pair.is_some())..];
             layout.is_uniform = edges.iter().all(|row| row.1.len() == edges[0].1.len());
-            if header.is_none() && !is_chosen {
+            if header.is_none() && !has_chosen {
                 // Among names, a third word may be a neighbour or half a name, unless every row has one.
                 let is_table = delimiter.is_some() && layout.is_uniform;
                 shape::check(edges, layout.columns, !layout.is_numeric && !is_table)?;
             }
         }
+        // Under a header, rows of names that begin with `#` are edges, though they were left out here.
+        if let Some((index, _)) = header.filter(|_| !layout.is_numeric) {
+            layout.first_line = rows[index].0 + 1;
+            if body.is_empty() {
+                layout.width = layout.header.len();
+            }
+        }
         Ok(layout)
     }
 
-    fn has_numbers(&self, (_, cells): &Row) -> bool {
+    /// Whether one of a row's first so many `cells` is a weight, and so neither a vertex nor the
+    /// row's own number.
+    pub(super) fn has_weight_among(&self, cells: usize) -> bool {
+        let is_index = |place| place == 0 && self.header.first().is_none_or(String::is_empty);
+        (0..cells).any(|place| !self.columns.contains(&place) && !is_index(place))
+    }
+
+    /// Whether both vertices of a row are numbers.
+    pub(super) fn has_numbers(&self, cells: &[String]) -> bool {
         let is_number = |cell: &String| {
             whole_number(cell).is_some()
                 || !cell.is_empty() && cell.bytes().all(|it| it.is_ascii_digit())
@@ -97,19 +111,19 @@ impl Layout {
             .all(|&place| cells.get(place).is_some_and(is_number))
     }
 
-    /// Drops the lines above the first edge that have another shape than the edges. Above numbers, a
-    /// line of words is the header.
+    /// Finds out whether the vertices are numbers, and drops the titles: the lines above the first
+    /// edge that have another shape than the edges. Above numbers, a line of words is the header.
     fn skip_titles<'a>(&mut self, rows: &'a [Row]) -> &'a [Row] {
         let width = rows.get(rows.len() * 3 / 4).map_or(2, |row| row.1.len());
         let is_count = |row: &Row| row.1.iter().all(|cell| whole_number(cell).is_some());
         let first_number = rows
             .iter()
-            .position(|row| self.has_numbers(row) || is_count(row));
+            .position(|row| self.has_numbers(&row.1) || is_count(row));
         let (above, below) = rows.split_at(first_number.unwrap_or(rows.len()));
         let could_be_edge = |row: &&Row| row.1.len() == width && row.1[0] != "c";
         let named = below
             .iter()
-            .filter(|row| !self.has_numbers(row) && !is_count(row))
+            .filter(|row| !self.has_numbers(&row.1) && !is_count(row))
             .count();
         self.is_numeric = !below.is_empty()
             && above.iter().filter(could_be_edge).count() <= 1

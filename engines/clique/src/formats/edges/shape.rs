@@ -2,14 +2,13 @@
 
 use searchbench_tables::{Fault, quoted};
 
-use super::cells::Row;
-use super::vertices::whole_number;
+use super::cells::{Row, whole_number};
 
 /// An edge has two vertices, and perhaps a weight and a time.
 const MOST_COLUMNS: usize = 4;
 
-/// Refuses rows that would lose vertices if they were read as edges. Words after the two
-/// `columns` do so if they `may_be_names`.
+/// Refuses rows that would lose vertices if they were read as edges: those of a matrix or an
+/// adjacency list, and those with words after the two `columns` if such words `may_be_names`.
 pub(super) fn check(rows: &[Row], columns: [usize; 2], may_be_names: bool) -> Result<(), Fault> {
     const ADVICE: &str = "if its first two columns are edges, say `format = \"edges\"`";
     let is_bit = |cell: &String| whole_number(cell).is_some_and(|value| value <= 1);

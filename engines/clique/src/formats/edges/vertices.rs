@@ -1,109 +1,124 @@
 //! Numbers the vertices of an edge list, whose names may be any numbers or words.
 
-use super::dictionary::Dictionary;
-use crate::names::{self, Names};
-use crate::sparse::{Edges, check_size};
+use super::dictionary::{Dictionary, Name};
+use crate::edge_list::{Edges, check_size};
+use crate::names::Names;
+use crate::set::members;
 
-/// So many names wait for the dictionary, which is long enough for a load from memory.
-const QUEUE: usize = 64;
+/// The dictionary looks up so many names at a time.
+const QUEUE: usize = 2048;
 
-/// The number in a cell. Spreadsheets and statistics programs also write `7.0` and `1e+05`.
-pub(super) fn whole_number(cell: &str) -> Option<u64> {
-    names::number(cell).or_else(|| {
-        let is_real = cell.contains(['+', '.']) && cell.starts_with(|it: char| it.is_ascii_digit());
-        let real: f64 = cell.parse().ok().filter(|_| is_real)?;
-        (real.fract() == 0.0 && real < 1e15).then_some(real as u64)
-    })
-}
-
-/// A list of edges. While all names are small numbers, they stand in it as they are.
+/// Collects edges. While all names are small numbers, the edges hold them as they are.
 #[derive(Default)]
-pub(super) struct Named {
-    pub edges: Edges,
+pub(super) struct ListBuilder {
+    edges: Edges,
     /// Set from the first other name on. The edges then hold places in it.
-    words: Option<Dictionary>,
+    dictionary: Option<Dictionary>,
 }
 
-impl Named {
-    pub(super) fn has_words(&self) -> bool {
-        self.words.is_some()
-    }
-
-    /// Adds an edge, which may wait for a [`flush`](Self::flush).
-    pub(super) fn push(&mut self, [u, v]: [&str; 2]) -> Result<(), String> {
-        let small = |word| u32::try_from(names::number(word)?).ok();
-        if !self.has_words() {
-            match small(u).zip(small(v)) {
-                Some((u, v)) => return Ok(self.edges.push(u, v)?),
-                None => self.turn_into_words()?,
+impl ListBuilder {
+    #[inline(always)]
+    pub(super) fn push(&mut self, [u, v]: [Name; 2]) -> Result<(), String> {
+        let dictionary = match (&mut self.dictionary, u, v) {
+            (Some(dictionary), ..) => dictionary,
+            (None, Name::Number(u), Name::Number(v)) if u.max(v) <= u32::MAX.into() => {
+                return Ok(self.edges.push(u as u32, v as u32)?);
             }
-        }
-        let words = self.words.get_or_insert_with(Dictionary::new);
-        words.enqueue(u);
-        if words.enqueue(v) == QUEUE {
+            (None, ..) => self.begin_dictionary()?,
+        };
+        dictionary.enqueue(u);
+        if dictionary.enqueue(v) == QUEUE {
             self.flush()?;
         }
         Ok(())
     }
 
-    pub(super) fn flush(&mut self) -> Result<(), String> {
-        let places = self.words.as_mut().map(Dictionary::look_up).transpose()?;
+    pub(super) fn push_texts(&mut self, [u, v]: &[String; 2]) -> Result<(), String> {
+        self.push([Name::new(u), Name::new(v)])
+    }
+
+    fn flush(&mut self) -> Result<(), String> {
+        let places = self
+            .dictionary
+            .as_mut()
+            .map(Dictionary::look_up)
+            .transpose()?;
         for &[u, v] in places.unwrap_or_default().as_chunks().0 {
             self.edges.push(u, v)?;
         }
         Ok(())
     }
 
-    /// Takes the numbers so far for words.
-    fn turn_into_words(&mut self) -> Result<(), String> {
-        self.words = Some(Dictionary::new());
-        for [u, v] in std::mem::take(&mut self.edges).0 {
-            self.push([&u.to_string(), &v.to_string()])?;
-        }
-        self.flush()
+    #[cold]
+    fn begin_dictionary(&mut self) -> Result<&mut Dictionary, String> {
+        let dictionary = look_up_numbers(&mut self.edges)?;
+        Ok(self.dictionary.insert(dictionary))
     }
 
+    pub(super) fn finish(mut self) -> Result<List, String> {
+        self.flush()?;
+        Ok(List {
+            edges: self.edges,
+            words: self.dictionary.map(Dictionary::into_names),
+        })
+    }
+}
+
+/// Replaces the numbers in `edges` with their places in a new dictionary.
+fn look_up_numbers(edges: &mut Edges) -> Result<Dictionary, String> {
+    let mut dictionary = Dictionary::new();
+    for ends in edges.0.as_flattened_mut().chunks_mut(QUEUE) {
+        for &number in &*ends {
+            dictionary.enqueue(Name::Number(number.into()));
+        }
+        ends.copy_from_slice(&dictionary.look_up()?);
+    }
+    Ok(dictionary)
+}
+
+/// All edges of a file. Their ends are places among the `words`, or without those the file's numbers.
+pub(super) struct List {
+    pub edges: Edges,
+    pub words: Option<Vec<Box<str>>>,
+}
+
+impl List {
     /// Forgets the first edge, and its names unless they come again.
-    pub(super) fn drop_first(&mut self) -> Result<(), String> {
+    pub(super) fn drop_first(&mut self) {
         self.edges.0.remove(0);
-        if let Some(Dictionary { names, .. }) = self.words.take() {
-            for [u, v] in std::mem::take(&mut self.edges).0 {
-                self.push([&names[u as usize], &names[v as usize]])?;
-            }
+        let Some(words) = &mut self.words else {
+            return;
+        };
+        let (mut places, mut kept) = (vec![None; words.len()], Vec::new());
+        for end in self.edges.0.as_flattened_mut() {
+            *end = *places[*end as usize].get_or_insert_with(|| {
+                kept.push(std::mem::take(&mut words[*end as usize]));
+                kept.len() as u32 - 1
+            });
         }
-        self.flush()
+        *words = kept;
     }
 
-    /// The least and the greatest name, if there are edges and all names are small numbers.
-    fn range(&self) -> Option<(u32, u32)> {
-        let ends = self.edges.0.as_flattened().iter().copied();
-        (ends.clone().min().zip(ends.max())).filter(|_| !self.has_words())
-    }
-
-    /// Numbers the vertices from 0 without gaps. If a header has `counted` them and their names fit
-    /// that count, those without edges are kept too.
-    pub(super) fn finish(
-        mut self,
-        counted: Option<usize>,
-    ) -> Result<(usize, Edges, Names), String> {
-        let range = self.range();
-        let first = range.map_or(1, |(least, _)| least.min(1));
-        let greatest = range.map_or(0, |(_, greatest)| greatest as usize);
-        if let Some(vertices) =
-            counted.filter(|n| !self.has_words() && greatest < n + first as usize)
-        {
-            (self.edges.0.as_flattened_mut().iter_mut()).for_each(|vertex| *vertex -= first);
-            return Ok((vertices, self.edges, Names::From(first)));
+    /// Numbers the vertices from 0 without gaps, and returns how many there are. If a header has
+    /// `counted` them and their numbers fit that count, those without edges are kept too.
+    pub(super) fn numbered(self, counted: Option<usize>) -> Result<(usize, Edges, Names), String> {
+        let Self { mut edges, words } = self;
+        if let Some(words) = words {
+            return Ok((words.len(), edges, Names::Words(words)));
+        }
+        let ends = edges.0.as_flattened_mut();
+        let widen = |(least, greatest): (u32, u32), &end| (least.min(end), greatest.max(end));
+        let (first, greatest) = ends.iter().fold((1, 0), widen);
+        if let Some(vertices) = counted.filter(|n| (greatest as usize) < n + first as usize) {
+            ends.iter_mut().for_each(|end| *end -= first);
+            return Ok((vertices, edges, Names::From(first)));
         }
         // A bit for each number up to the greatest must not take much more room than the edges.
-        if range.is_some() && greatest / 64 <= self.edges.0.len() + (1 << 16) {
-            return close_gaps(self.edges, greatest);
+        if greatest as usize / 64 <= edges.0.len() + (1 << 16) {
+            return close_gaps(edges, greatest as usize);
         }
-        if !self.has_words() {
-            self.turn_into_words()?;
-        }
-        let words = self.words.map(|it| it.names).unwrap_or_default();
-        Ok((words.len(), self.edges, Names::Words(words)))
+        let words = look_up_numbers(&mut edges)?.into_names();
+        Ok((words.len(), edges, Names::Words(words)))
     }
 }
 
@@ -113,7 +128,7 @@ fn close_gaps(mut edges: Edges, greatest: usize) -> Result<(usize, Edges, Names)
     let mut occurs = vec![0_u64; greatest / 64 + 1];
     (ends.iter()).for_each(|&name| occurs[name as usize / 64] |= 1 << (name % 64));
     let vertices = check_size(occurs.iter().map(|it| u64::from(it.count_ones())).sum())?;
-    let least = crate::set::members(&occurs).next().unwrap_or(0);
+    let least = members(&occurs).next().unwrap_or(0);
     if least + vertices == greatest + 1 {
         ends.iter_mut().for_each(|name| *name -= least as u32);
         return Ok((vertices, edges, Names::From(least as u32)));
@@ -126,6 +141,6 @@ fn close_gaps(mut edges: Edges, greatest: usize) -> Result<(usize, Edges, Names)
         let (word, before) = ranks[*name as usize / 64];
         *name = before + (word & ((1 << (*name % 64)) - 1)).count_ones();
     }
-    let names = crate::set::members(&occurs).map(|name| name as u32);
+    let names = members(&occurs).map(|name| name as u32);
     Ok((vertices, edges, Names::Numbers(names.collect())))
 }

@@ -22,6 +22,8 @@ struct Parallel<'a> {
     focus: Focus,
     engines: Vec<Vec<Entrant>>,
     most_threads: usize,
+    /// The most that shared the CPUs of one machine.
+    most_per_rank: usize,
 }
 
 impl<'a> Parallel<'a> {
@@ -34,6 +36,9 @@ impl<'a> Parallel<'a> {
             subject,
             focus: subject.benchmark.parallel_focus(),
             most_threads: engines.iter().flatten().map(|it| it.threads).max()?,
+            most_per_rank: (engines.iter().flatten())
+                .map(|&it| subject.benchmark.threads_per_rank(it))
+                .max()?,
             engines,
         })
     }
@@ -79,7 +84,7 @@ impl<'a> Parallel<'a> {
             }
             plot.add(style, Some(Dash::Solid), points);
         }
-        plot.shade_from = subject.shade_from();
+        plot.shade_from = subject.shade_from(self.most_per_rank);
         plot
     }
 
@@ -116,7 +121,7 @@ impl<'a> Parallel<'a> {
         (chart.subtitle(format!("{scope}. {remark}")))
             .keys(self.engines.iter().map(engine))
             .keys(keys)
-            .keys(subject.shade_key())
+            .keys(subject.shade_key(self.most_per_rank))
             .naming(has_ceiling.then_some(terms::CEILING))
     }
 }
