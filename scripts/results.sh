@@ -3,18 +3,18 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-all=(full scaling ablation languages)
+all=(full scaling cluster study)
 usage="usage: scripts/results.sh [SUITE...]
 The suites are: ${all[*]}. The default is all of them.
+Nothing in results/ is replaced until every answer is right and every figure is within 5%.
+After a miss or an interruption, run it again: it goes on from the samples that it has.
 SEARCHBENCH names a binary to use in place of a new release build.
-example: scripts/results.sh scaling ablation"
+example: scripts/results.sh scaling cluster"
 
 for name in "$@"; do
-    case $name in
-    -h | --help) echo "$usage" && exit ;;
-    full | scaling | ablation | languages) ;;
-    *) echo "error: \`$name\` is no published suite; choose from: ${all[*]}" >&2 && exit 2 ;;
-    esac
+    [[ $name != -h && $name != --help ]] || { echo "$usage" && exit; }
+    [[ $name != *" "* && " ${all[*]} " == *" $name "* ]] ||
+        { echo "error: \`$name\` is no published suite; choose from: ${all[*]}" >&2 && exit 2; }
 done
 (($# > 0)) || set -- "${all[@]}"
 
@@ -29,31 +29,42 @@ trap 'rm -rf "$named"' EXIT
 cp "$(command -v "$SEARCHBENCH")" "$named/searchbench"
 SEARCHBENCH=$named/searchbench
 
+# Only the same binary can go on with a run, so each has a folder of its own.
+new=results/.new/$(cksum <"$SEARCHBENCH" | cut -d' ' -f1)
+
 measure() {
-    local name=$1 suite=$1 new=results/.new/$1
-    [[ $name != languages ]] || suite=engines/ports/languages.toml
-    rm -rf "$new"
-    "$SEARCHBENCH" run "$suite" --format svg --out "$new" || return
-    # `searchbench report` writes these again.
-    rm -rf "$new"/{.lock,report.html,tables}
+    local out=$new/$1 arguments seconds spent figures
+    case $1 in
+    full) arguments=(full) seconds=420 ;;
+    scaling) arguments=(scaling) seconds=300 ;;
+    cluster) arguments=(cluster) seconds=150 ;;
+    study) arguments=(study --precision 5%) seconds=480 ;;
+    esac
+    # A run's budget counts all its starts, so each start adds to it.
+    if [[ -f $out/run.json ]]; then
+        spent=$(sed -nE 's/.*"spent_seconds": ([0-9]+).*/\1/p' "$out/run.json")
+        arguments+=(--resume)
+    fi
+    "$SEARCHBENCH" run "${arguments[@]}" --budget "$((${spent:-0} + seconds))s" --format svg --out "$out" || return
+    figures=$("$SEARCHBENCH" export "$out" --to json) || return
+    [[ $figures == *'"precision_met": true'* && $figures != *'"precision_met": false'* ]]
 }
 
 trap 'exit 130' INT
-measured=()
 failed=()
 for name in "$@"; do
     printf '\n== [%d s] %s\n' "$SECONDS" "$name"
-    if measure "$name"; then measured+=("$name"); else failed+=("$name"); fi
-done
-
-# A run replaces the published one only when it is whole and every answer was right. That waits
-# until all have run, or the later ones would record a work tree with changes.
-for name in ${measured[@]+"${measured[@]}"}; do
-    rm -rf "results/$name"
-    mv "results/.new/$name" "results/$name"
+    measure "$name" || failed+=("$name")
 done
 if ((${#failed[@]} > 0)); then
-    echo "error: not regenerated: ${failed[*]}; what was measured is in results/.new" >&2
+    echo "error: results/ is unchanged, since these failed or missed their precision: ${failed[*]}" >&2
+    echo "Run the same command again to go on from $new, or first delete a suite's folder there to measure it afresh." >&2
     exit 1
 fi
+
+for name in "$@"; do
+    # `searchbench report` writes these again.
+    rm -rf "results/$name" "$new/$name"/{.lock,report.html,tables}
+    mv "$new/$name" "results/$name"
+done
 printf '\n== [%d s] regenerated in results/: %s\n' "$SECONDS" "$*"

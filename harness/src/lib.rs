@@ -49,6 +49,7 @@ fn command(_arguments: Vec<OsString>) -> ExitCode {
         suite!("quick", None),
         suite!("full", None),
         suite!("scaling", None),
+        suite!("cluster", None),
         suite!("ablation", None),
         suite!("study", None),
         suite!("targets", Some(BASELINE)),

@@ -41,7 +41,7 @@ struct Entry {
 }
 
 pub(super) fn read(spec: &Spec, files: &dyn Files) -> Result<Vec<Case<Graph>>, BadInstance> {
-    let entry: Entry = match spec.parse()? {
+    let entry: Entry = match spec.json().clone() {
         Value::String(word) => return Ok(vec![name_or_file(&word, files)?]),
         Value::Object(_) => spec.parse()?,
         other => return Err(BadInstance::new(format!("{other} is no graph; {EXAMPLES}"))),

@@ -53,6 +53,13 @@ impl Cancel {
     /// Runs `work`, and raises the flag if it is still running after `time`.
     pub fn after<R>(&self, time: Option<Duration>, work: impl FnOnce() -> R) -> R {
         let Some(time) = time else { return work() };
+        let (mut work, mut result) = (Some(work), None);
+        self.with_deadline(time, &mut || result = work.take().map(|work| work()));
+        result.expect("the work has run")
+    }
+
+    /// The body of [`after`](Self::after). It is not generic, so its channel is compiled only once.
+    fn with_deadline(&self, time: Duration, work: &mut dyn FnMut()) {
         let (running, finished) = mpsc::channel::<()>();
         thread::scope(|scope| {
             scope.spawn(move || {
@@ -61,8 +68,8 @@ impl Cancel {
                 }
             });
             let _running = running;
-            work()
-        })
+            work();
+        });
     }
 
     /// Stops the present search only. The first cause is kept, since later ones follow from it.

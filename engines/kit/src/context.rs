@@ -1,6 +1,7 @@
 //! The workers, cancellation flag, progress counter and trace that an engine gets for a run.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
@@ -8,7 +9,6 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::cluster::setting::Cluster;
 use crate::idle::{IdleClock, poll_until};
-use crate::parallel::Budget;
 use crate::simulation::Simulation;
 use crate::trace::OpenSpan;
 use crate::{Cancel, Cancelled, Ledger, Progress, Refusal, Trace, Unsolved};
@@ -41,6 +41,14 @@ pub struct Context {
     simulation: Option<Arc<Simulation>>,
     is_watched: bool,
     seed: u64,
+}
+
+/// What the workers' stacks have drawn through their [`Quota`](crate::parallel::Quota)s.
+#[derive(Debug, Default)]
+pub(crate) struct Budget {
+    pub drawn: AtomicUsize,
+    /// Whether a worker is growing beyond the budget.
+    pub is_exceeded: AtomicBool,
 }
 
 impl Context {
@@ -161,13 +169,6 @@ impl Context {
             cluster: None,
             ..self.clone()
         }
-    }
-
-    /// Whether the tasks of a count are saved or shared out by their numbers. If not, an engine is
-    /// free to divide its work in another way.
-    #[inline]
-    pub fn has_ledger(&self) -> bool {
-        self.ledger.is_some()
     }
 
     #[inline]

@@ -4,6 +4,7 @@ mod cancel;
 pub mod cluster;
 mod context;
 pub mod cpu;
+mod descriptions;
 mod engine;
 mod idle;
 mod job;

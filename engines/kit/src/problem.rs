@@ -196,6 +196,11 @@ impl Spec {
         self.0.as_i64()
     }
 
+    /// The entry as JSON, for a problem that reads entries of several shapes.
+    pub fn json(&self) -> &serde_json::Value {
+        &self.0
+    }
+
     /// Reads the entry as any type that serde can build.
     ///
     /// # Errors

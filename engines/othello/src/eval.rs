@@ -16,6 +16,17 @@ pub trait Evaluation: Copy + Send + Sync + 'static {
     /// The value of `board` for the mover. Searches clamp it to 499,999 either way. A finished game
     /// is never evaluated: it is worth 1000 times its score.
     fn value<B: Board>(&self, board: &B) -> i32;
+
+    /// The [`value`](Self::value), or `None` if the game is over. An evaluation that counts the
+    /// moves anyway can tell that at no cost.
+    #[inline(always)]
+    fn value_unless_over<B: Board>(&self, board: &B) -> Option<i32> {
+        if goes_on(board) {
+            Some(self.value(board))
+        } else {
+            None
+        }
+    }
 }
 
 impl Evaluation for Eval {
@@ -23,31 +34,54 @@ impl Evaluation for Eval {
     fn value<B: Board>(&self, board: &B) -> i32 {
         match self {
             Self::Discs => board.lead(),
-            Self::Classic => classic(board),
-            Self::Pattern => pattern(board),
+            Self::Classic => classic(board, mobilities(board)),
+            Self::Pattern => pattern(board, mobilities(board)),
+        }
+    }
+
+    #[inline(always)]
+    fn value_unless_over<B: Board>(&self, board: &B) -> Option<i32> {
+        if let Self::Discs = self {
+            return goes_on(board).then_some(board.lead());
+        }
+        match (self, mobilities(board)) {
+            (_, (0, 0)) => None,
+            (Self::Pattern, moves) => Some(pattern(board, moves)),
+            (_, moves) => Some(classic(board, moves)),
         }
     }
 }
 
+#[inline(always)]
+fn goes_on<B: Board>(board: &B) -> bool {
+    board.can_move() || board.passed().can_move()
+}
+
+/// How many moves the mover has, and how many the opponent.
+#[inline(always)]
+fn mobilities<B: Board>(board: &B) -> (u32, u32) {
+    (board.mobility(), board.passed().mobility())
+}
+
 /// 20 a corner, 10 a stable disc, 1 a legal move and 1 a disc.
 #[inline(always)]
-fn classic<B: Board>(board: &B) -> i32 {
+fn classic<B: Board>(board: &B, (moves, opponent_moves): (u32, u32)) -> i32 {
     let (corners, stable) = board.corner_and_stable_leads();
-    let mobility = board.mobility() as i32 - board.passed().mobility() as i32;
+    let mobility = moves as i32 - opponent_moves as i32;
     20 * corners + 10 * stable + mobility + board.lead()
 }
 
 /// The sum of the learned weights of an 8 by 8 board.
 #[inline(never)]
-fn pattern<B: Board>(board: &B) -> i32 {
+fn pattern<B: Board>(board: &B, (moves, opponent_moves): (u32, u32)) -> i32 {
     board.enter_at(
         here!(),
         #[inline(always)]
         || {
             let counts = Counts {
                 empties: board.empties(),
-                moves: board.mobility(),
-                opponent_moves: board.passed().mobility(),
+                moves,
+                opponent_moves,
             };
             pattern::value(&board.features(), counts)
         },
@@ -57,10 +91,9 @@ fn pattern<B: Board>(board: &B) -> i32 {
 /// The value of a board at which the search stops: the evaluation, unless the game is over.
 #[inline(always)]
 pub fn leaf_value<B: Board>(board: &B, evaluation: &impl Evaluation) -> i32 {
-    if board.can_move() || board.passed().can_move() {
-        evaluation.value(board).clamp(1 - INFINITY, INFINITY - 1)
-    } else {
-        finished_value(board)
+    match evaluation.value_unless_over(board) {
+        Some(value) => value.clamp(1 - INFINITY, INFINITY - 1),
+        None => finished_value(board),
     }
 }
 

@@ -8,6 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use searchbench_kit::{BadInstance, Case, Files, Spec};
 use searchbench_tables::visible;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::board::Goal;
@@ -22,8 +23,9 @@ type Cases = Result<Vec<Case<Board>>, BadInstance>;
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 struct Entry {
-    korf: Option<Value>,
-    tiles: Option<Value>,
+    // These two have several shapes, so they are read from the entry's JSON.
+    korf: Option<IgnoredAny>,
+    tiles: Option<IgnoredAny>,
     file: Option<String>,
     generate: Option<usize>,
     seed: Option<u64>,
@@ -33,7 +35,7 @@ struct Entry {
 }
 
 pub(super) fn read(spec: &Spec, files: &dyn Files) -> Cases {
-    let entry: Entry = match spec.parse()? {
+    let entry: Entry = match spec.json().clone() {
         Value::Object(_) => spec.parse()?,
         number @ Value::Number(_) => return korf(&number),
         Value::String(range) if range.contains("..") && !is_path(&range, files) => {
@@ -47,9 +49,9 @@ pub(super) fn read(spec: &Spec, files: &dyn Files) -> Cases {
             "`seed` and `scramble` need `generate`, the number of boards",
         ));
     }
-    let mut cases = match (&entry.korf, &entry.tiles, &entry.file, entry.generate) {
-        (Some(numbers), None, None, None) => korf(numbers)?,
-        (None, Some(tiles), None, None) => one_board(tiles, entry.goal)?,
+    let mut cases = match (entry.korf, entry.tiles, &entry.file, entry.generate) {
+        (Some(_), None, None, None) => korf(&spec.json()["korf"])?,
+        (None, Some(_), None, None) => one_board(&spec.json()["tiles"], entry.goal)?,
         (None, None, Some(path), None) => file(path, entry.goal, files)?,
         (None, None, None, Some(count)) => {
             generate(count, entry.seed.unwrap_or(1), entry.scramble)?

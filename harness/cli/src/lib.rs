@@ -7,6 +7,7 @@ mod exit;
 mod export;
 mod list;
 mod merge;
+mod number;
 mod othello;
 mod output;
 mod progress;

@@ -9,6 +9,7 @@ use searchbench_measuring::runner::{AnyProblem, Runner, RunnerProblem};
 use searchbench_measuring::suite::{self, Overrides, Suite};
 use searchbench_measuring::verify::{FailureKind, Subject, Verification, verify};
 use searchbench_results::filter::Filter;
+use searchbench_results::names::without_parameters;
 use searchbench_results::units::counted;
 
 use super::exit::Exit;
@@ -105,7 +106,7 @@ fn subjects<'a>(
     problems: &[&'a RunnerProblem],
     suite: &'a Suite,
 ) -> Result<Vec<Subject<'a>>> {
-    let name = choice.split(':').next().unwrap_or_default().trim();
+    let name = without_parameters(choice);
     let mut names: Vec<&str> = suite.programs.keys().map(String::as_str).collect();
     let (mut subjects, mut refusal) = (Vec::new(), None);
     for &problem in problems {

@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use searchbench_kit::{Audit, Value};
 use searchbench_results::filter::Filter;
+use searchbench_results::names::without_parameters;
 use searchbench_results::record::{BenchmarkInfo, EngineInfo, InstanceInfo, Sample, Status};
 
 use crate::measure::{Executor, Processes};
@@ -232,11 +233,11 @@ fn right_answer(
             confirms: true,
         }));
     }
-    let own_name = case.engine.name.split(':').next();
+    let own_name = without_parameters(&case.engine.name);
     let rungs = problem
         .engines()
         .into_iter()
-        .filter(|rung| rung.exact && Some(rung.name) != own_name);
+        .filter(|rung| rung.exact && rung.name != own_name);
     let mut others = rungs
         .map(|rung| problem.engine(rung.name))
         .collect::<Result<Vec<_>, _>>()?;

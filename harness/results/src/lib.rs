@@ -4,6 +4,7 @@
 pub mod escape;
 pub mod filter;
 pub mod history;
+pub mod names;
 pub mod number;
 pub mod record;
 pub mod stats;

@@ -69,6 +69,39 @@ fn a_run_simulates_what_it_can_and_says_what_it_cannot() {
 }
 
 #[test]
+fn a_suite_divides_its_workers_among_machines_as_solve_does() {
+    let suite = format!("simulate = [4, 16]\nworkers_per_machine = 4\nlatency = '5us'{SUITE}");
+    let workspace = Workspace::new(&suite);
+    let shown = workspace.run(RUN).expect(0).stdout;
+    assert!(
+        shown.contains("16 simulated workers in 4 machines"),
+        "{shown}"
+    );
+    assert!(shown.contains("it is not distributed"), "{shown}");
+
+    let rows = workspace.rows("simulated.csv");
+    for (workers, machines) in [("4", ""), ("16", "--machines 4 --latency 5us")] {
+        let solve =
+            format!("solve queens 10 --engine stealing --json --simulate {workers} {machines}");
+        let solved = workspace.run(solve.trim()).expect(0).stdout;
+        let mut rows = rows.iter();
+        let row = rows.find(|row| row["engine"] == "stealing" && row["workers"] == workers);
+        let span = format!("\"span\":{},", row.unwrap()["span"]);
+        assert!(solved.contains(&span), "{span} in {solved}");
+    }
+
+    let farther = suite.replace("5us", "50us");
+    fs::write(workspace.path("suite.toml"), &farther).unwrap();
+    let refusal = workspace.run(&format!("{RUN} --extend")).expect(2).stderr;
+    assert!(refusal.contains("network has changed"), "{refusal}");
+    let refusal = Workspace::new(farther.replace("workers_per_machine = 4", ""))
+        .run(RUN)
+        .expect(2)
+        .stderr;
+    assert!(refusal.contains("needs `workers_per_machine`"), "{refusal}");
+}
+
+#[test]
 fn a_baseline_holds_the_span() {
     let workspace = Workspace::new(SUITE);
     let check = "check suite.toml --filter stealing --simulate 8";

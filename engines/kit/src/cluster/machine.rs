@@ -48,7 +48,7 @@ pub(super) struct Machine<'a> {
     state: Mutex<(Protocol, Option<Leader>)>,
     /// Whether a worker has found a solution that the other machines have not been told of.
     pub has_improved: AtomicBool,
-    /// When it had the verdict, and had passed it on if it is the leader.
+    /// The time at which it got the verdict. For the leader, that includes sending it to the others.
     pub ended: AtomicU64,
     last_look: AtomicU64,
     look_cost: AtomicU64,
@@ -91,7 +91,7 @@ impl<'a> Machine<'a> {
     /// Makes a `change`, and sends the messages that follow from it.
     pub(super) fn update<R>(&self, change: impl FnOnce(&mut Protocol) -> R) -> R {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-        // Whoever has found a solution must not report on its work before the leader has that.
+        // The leader must get a solution before it hears that the work which held it is done.
         self.announce(&mut state.0);
         let result = change(&mut state.0);
         self.settle(state);

@@ -101,7 +101,7 @@ impl<'a, W: Portable> Search<'a, W> {
             listener: self.listener,
             subject: self.subject,
         };
-        let ring = |team: usize| teams[team].ring();
+        let ring = |team: usize| teams[team].mailboxes.ring();
         stage::run(context, start, &sizes, &ring, &|post| {
             let team = &teams[post.team];
             let local = steal::Worker::new(post.context, self.pace, team, post.place, post.number);

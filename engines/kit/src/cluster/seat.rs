@@ -10,7 +10,7 @@ use super::snapshot::Packed;
 
 pub(super) struct Seat<'a> {
     pub machine: &'a Machine<'a>,
-    /// The last collection that the worker has given its share to, or need not.
+    /// The last collection of work for other machines to which this worker owes nothing more.
     collection: u64,
     /// The arrivals of work that it has noticed.
     arrivals: u64,
@@ -87,7 +87,7 @@ impl<'a> Seat<'a> {
         self.pay();
     }
 
-    /// Ends the worker's piece, of which it has `left` some.
+    /// Ends the worker's piece, and hands in what is `left` of it.
     pub(super) fn end(&mut self, effort: Effort, left: Vec<Packed>) {
         self.machine.update(|protocol| {
             if self.collection != protocol.collections {

@@ -165,7 +165,8 @@ pub(super) fn run(
         .filter(|_| !machines[0].has_failed())
         .unwrap_or_default();
     if verdict.is_finished {
-        // The leader has the answer, and no work of a next stage can overtake its verdict.
+        // The next stage may start once the leader has the answer, since its work reaches the
+        // other machines only after the verdict.
         (surroundings.clock).rewind_to(machines[0].ended.load(Relaxed));
     } else {
         (context.cancel()).halt(failure.take_halt().unwrap_or(Unsolved::Cancelled));

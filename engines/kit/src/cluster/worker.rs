@@ -1,7 +1,7 @@
 //! What an engine's loop talks to.
 
 use std::mem;
-use std::sync::atomic::{AtomicI64, Ordering::SeqCst};
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed, Ordering::SeqCst};
 
 use super::incumbent::Incumbent;
 use super::message::Effort;
@@ -24,8 +24,9 @@ pub struct Worker<'a, W> {
     claim: Claim,
     must_leave: bool,
     left: Vec<Packed>,
-    /// What it has not passed on yet, and its nodes before that.
+    /// What it has added up since it last passed its sums on to the machine.
     sums: Sums,
+    /// Its node count at that time.
     passed_nodes: u64,
 }
 
@@ -72,7 +73,11 @@ impl<'a, W: Portable> Worker<'a, W> {
     }
 
     fn next_in_cluster(&mut self, nodes: u64) -> Option<(W, Claim)> {
-        let effort = self.local.end_piece(nodes).then(|| self.take_effort());
+        let effort = self
+            .local
+            .member
+            .end_piece(nodes)
+            .then(|| self.take_effort());
         let seat = self.seat.as_mut()?;
         if let Some(effort) = effort {
             seat.end(effort, mem::take(&mut self.left));
@@ -89,7 +94,7 @@ impl<'a, W: Portable> Worker<'a, W> {
                 }
             };
             if work.is_some() {
-                self.local.begin_piece(nodes);
+                self.local.member.begin_piece(nodes);
                 return work;
             }
         }
@@ -190,8 +195,8 @@ impl<'a, W: Portable> Worker<'a, W> {
     pub(crate) fn poll(&mut self, nodes: u64) -> Option<u64> {
         let mut has_orders = |seat: &mut Seat<'_>| seat.owes_share() || seat.is_pausing();
         let is_wanted = self.local.is_due(nodes)
-            && (self.local.poll(nodes) || self.seat.as_mut().is_some_and(&mut has_orders));
-        (!is_wanted).then(|| self.local.alarm())
+            && (self.local.member.poll(nodes) || self.seat.as_mut().is_some_and(&mut has_orders));
+        (!is_wanted).then(|| self.local.member.alarm().load(Relaxed))
     }
 
     /// Ends the worker's part, and returns what it has not passed on to a machine.
@@ -201,16 +206,16 @@ impl<'a, W: Portable> Worker<'a, W> {
             self.stop_all();
         }
         self.must_leave = false;
-        while self.seat.is_some() && self.next_work(self.local.nodes()).is_some() {}
+        while self.seat.is_some() && self.next_work(self.local.member.nodes()).is_some() {}
         self.take_effort()
     }
 
     fn take_effort(&mut self) -> Effort {
-        let nodes = self.local.nodes();
+        let nodes = self.local.member.nodes();
         self.sums.nodes = nodes - mem::replace(&mut self.passed_nodes, nodes);
         Effort {
             sums: mem::take(&mut self.sums),
-            counters: self.local.take_counters(),
+            counters: self.local.member.take_counters(),
         }
     }
 }

@@ -16,7 +16,6 @@ pub mod ybwc;
 pub use frontier::Frontier;
 pub use pace::Pace;
 pub(crate) use pace::Polls;
-pub(crate) use quota::Budget;
 pub use quota::Quota;
 pub use stop::Stop;
 pub use work::Work;

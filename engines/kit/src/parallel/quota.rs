@@ -6,7 +6,7 @@
 //! piece of work or abandoned the search. A finite tree therefore gets its answer on any number of
 //! workers, in the memory of one worker plus the budget.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 use std::time::Duration;
 
@@ -20,14 +20,6 @@ const FREE_BYTES: usize = 64 << 10;
 const LEAST_ENTRY_BYTES: usize = 32;
 /// Waiting workers look less often the more there are, or they would crowd out the one that works.
 const NAP_PER_WORKER: Duration = Duration::from_micros(100);
-
-/// What the workers of a context have drawn.
-#[derive(Debug, Default)]
-pub(crate) struct Budget {
-    drawn: AtomicUsize,
-    /// Whether a worker is growing beyond the budget.
-    is_exceeded: AtomicBool,
-}
 
 /// One stack's share of the memory that a context allows all its workers' stacks. It keeps a tree
 /// that never ends from filling the memory, however many workers search it.

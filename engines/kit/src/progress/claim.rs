@@ -31,17 +31,12 @@ struct Active {
 
 impl Claim {
     /// A claim on work that holds nothing beyond `bound`. The first must cover the whole search.
+    #[inline]
     pub fn new(context: &Context, bound: impl FnOnce() -> Value) -> Self {
-        let progress = context.progress();
-        Self(progress.is_recording().then(|| {
-            let bound = bound();
-            progress.record(|record| record.exchange(None, Some(bound)));
-            Box::new(Active {
-                progress: progress.clone(),
-                bound,
-                due: context.is_watched().then(|| Instant::now() + PERIOD),
-            })
-        }))
+        match context.progress().is_recording() {
+            true => Self(Some(Active::begin(context, bound()))),
+            false => Self::default(),
+        }
     }
 
     /// What is claimed.
@@ -54,13 +49,9 @@ impl Claim {
     /// [`watched`](Context::watched), it asks `survey` for a new bound on the work that is left.
     #[inline]
     pub fn update(&mut self, is_stopping: bool, survey: impl FnOnce() -> Option<Value>) {
-        let Some(active) = &mut self.0 else { return };
-        if is_stopping || active.due.is_some_and(|due| Instant::now() >= due) {
-            let start = Instant::now();
-            let bound = survey();
-            let pause = PERIOD.max(WORK_OVER_SURVEY * start.elapsed());
-            active.due = active.due.map(|_| start + pause);
-            bound.inspect(|&bound| active.set(bound));
+        if let Some(active) = &mut self.0 {
+            let mut survey = Some(survey);
+            active.update(is_stopping, &mut || survey.take()?());
         }
     }
 
@@ -84,7 +75,6 @@ impl Claim {
     }
 
     /// Says that the work is done, and leaves a claim that does nothing.
-    #[inline]
     pub fn finish(&mut self) {
         if let Some(active) = self.0.take() {
             (active.progress).record(|record| record.exchange(Some(active.bound), None));
@@ -93,6 +83,31 @@ impl Claim {
 }
 
 impl Active {
+    fn begin(context: &Context, bound: Value) -> Box<Self> {
+        let progress = context.progress().clone();
+        progress.record(|record| record.exchange(None, Some(bound)));
+        Box::new(Self {
+            progress,
+            bound,
+            due: context.is_watched().then(|| Instant::now() + PERIOD),
+        })
+    }
+
+    fn duplicate(&self) -> Box<Self> {
+        (self.progress).record(|record| record.exchange(None, Some(self.bound)));
+        Box::new(self.clone())
+    }
+
+    fn update(&mut self, is_stopping: bool, survey: &mut dyn FnMut() -> Option<Value>) {
+        if is_stopping || self.due.is_some_and(|due| Instant::now() >= due) {
+            let start = Instant::now();
+            let bound = survey();
+            let pause = PERIOD.max(WORK_OVER_SURVEY * start.elapsed());
+            self.due = self.due.map(|_| start + pause);
+            bound.inspect(|&bound| self.set(bound));
+        }
+    }
+
     fn set(&mut self, bound: Value) {
         let old = std::mem::replace(&mut self.bound, bound);
         (self.progress).record(|record| record.exchange(Some(old), Some(bound)));
@@ -102,9 +117,6 @@ impl Active {
 impl Clone for Claim {
     #[inline]
     fn clone(&self) -> Self {
-        if let Some(active) = &self.0 {
-            (active.progress).record(|record| record.exchange(None, Some(active.bound)));
-        }
-        Self(self.0.clone())
+        Self(self.0.as_deref().map(Active::duplicate))
     }
 }

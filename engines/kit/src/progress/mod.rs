@@ -3,6 +3,7 @@
 mod claim;
 mod record;
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -25,6 +26,8 @@ struct Counters {
     status: Mutex<String>,
     nodes: AtomicU64,
     is_recording: AtomicBool,
+    /// Spares a search without a goal the lock, which a tiny one would notice.
+    has_record: AtomicBool,
     record: Mutex<Option<Record>>,
 }
 
@@ -63,15 +66,19 @@ impl Progress {
     /// Reports a solution. If the search is stopped, its result has the best of these. `witness`
     /// must be of the problem's type for witnesses.
     pub fn report_best<W: Send + 'static>(&self, value: impl Into<Value>, witness: W) {
-        let value = value.into();
-        self.record(|record| {
+        if self.is_recording() {
+            self.keep(value.into(), Box::new(witness));
+        }
+    }
+
+    fn keep(&self, value: Value, witness: Box<dyn Any + Send>) {
+        self.read(|record| {
             record.improve(value);
-            record.keep(value, Box::new(witness));
+            record.keep(value, witness);
         });
     }
 
     /// Reports the value of a solution whose witness comes later.
-    #[inline]
     pub(crate) fn report_value(&self, value: Value) {
         self.record(|record| record.improve(value));
     }
@@ -80,7 +87,13 @@ impl Progress {
     /// the open work use a [`Claim`] instead.
     #[inline]
     pub fn report_bound(&self, bound: impl Into<Value>) {
-        self.record(|record| record.tighten(bound.into()));
+        if self.is_recording() {
+            self.tighten(bound.into());
+        }
+    }
+
+    fn tighten(&self, bound: Value) {
+        self.read(|record| record.tighten(bound));
     }
 
     /// Adds to the nodes that a stopped search is said to have visited. The trees, `steal` and
@@ -105,20 +118,31 @@ impl Progress {
         self.read(|record| record.improvements.clone())
     }
 
-    /// Forgets the last search, and records one with this `goal` until the result is dropped.
-    pub(crate) fn start_search(&self, goal: Option<Goal>) -> Recording<'_> {
+    /// Forgets the last search, and records one with this `goal` until [`end_search`](Self::end_search).
+    pub(crate) fn start_search(&self, goal: Option<Goal>) {
         self.0.nodes.store(0, Relaxed);
+        if goal.is_some() || self.0.has_record.load(Relaxed) {
+            self.replace_record(goal);
+        }
+    }
+
+    #[cold]
+    fn replace_record(&self, goal: Option<Goal>) {
         *self.0.record.lock().unwrap_or_else(PoisonError::into_inner) = goal.map(Record::new);
+        self.0.has_record.store(goal.is_some(), Relaxed);
         self.0.is_recording.store(goal.is_some(), Relaxed);
-        Recording(self)
+    }
+
+    #[inline]
+    pub(crate) fn end_search(&self) {
+        self.0.is_recording.store(false, Relaxed);
     }
 
     /// What the search knew when it ended for this `cause`.
-    pub(crate) fn stopped<W: 'static>(&self, cause: Unsolved) -> Stopped<W> {
-        let solution = self.read(|record| record.solution.take());
+    pub(crate) fn stopped(&self, cause: Unsolved) -> Stopped<Box<dyn Any + Send>> {
         Stopped {
             cause,
-            best: solution.and_then(|(value, witness)| Some((value, *witness.downcast().ok()?))),
+            best: self.read(|record| record.solution.take()),
             bound: self.latest().bound,
             nodes: Some(self.nodes()).filter(|&nodes| nodes > 0 || self.is_recording()),
         }
@@ -139,14 +163,5 @@ impl Progress {
     fn read<R: Default>(&self, look: impl FnOnce(&mut Record) -> R) -> R {
         let mut record = self.0.record.lock().unwrap_or_else(PoisonError::into_inner);
         record.as_mut().map(look).unwrap_or_default()
-    }
-}
-
-/// The timed phase of a search.
-pub(crate) struct Recording<'a>(&'a Progress);
-
-impl Drop for Recording<'_> {
-    fn drop(&mut self) {
-        self.0.0.is_recording.store(false, Relaxed);
     }
 }

@@ -1,36 +1,15 @@
-//! The engines of one tree: their names, their parameters and their set-up.
+//! The engines of a tree: which tree suits an instance, and the set-up of a run.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::sync::Arc;
 
-use super::ordered::Order;
-use super::planted::{Planted, StartOf};
-use super::strategy::Method;
+use super::catalogue::{Catalogue, Entry, Kind};
+use super::method::Method;
+use super::planted::{HeadStart, Planted};
 use super::{Scheduler, Strategy, Tree};
 use crate::{
-    Audit, Cancelled, Context, Description, Engine, Goal, Outcome, Parameter, Parameters, Problem,
-    Refusal,
+    Audit, Cancelled, Context, Description, Engine, Outcome, Parameters, Problem, Refusal,
 };
-
-const DEPTH: Parameter = Parameter::new(
-    "depth",
-    "auto",
-    "how many levels are searched before the rest becomes tasks: 1 to 64, or the tree's own choice",
-);
-const MOST_LEVELS: usize = 64;
-
-const BOUND: Parameter = Parameter::new(
-    "bound",
-    "none",
-    "a value to start from, such as the known optimum; its witness is found in the set-up",
-);
-
-const MEMORY: Parameter = Parameter::new(
-    "memory",
-    "64",
-    "the most megabytes for open nodes; those that do not fit are searched depth first",
-);
-const MOST_MEGABYTES: f64 = 1e6;
 
 /// Says whether an instance is for a tree.
 type Suits<P> = dyn Fn(&<P as Problem>::Instance) -> bool + Send + Sync;
@@ -38,7 +17,7 @@ type Suits<P> = dyn Fn(&<P as Problem>::Instance) -> bool + Send + Sync;
 type Requirement<P> = fn(&<P as Problem>::Instance) -> Result<(), Refusal>;
 
 /// Trees, each with the instances that it is for. The last that suits an instance searches it.
-type Trees<P> = Vec<(Arc<Suits<P>>, Arc<Planted<P>>)>;
+type Trees<P> = Vec<(Arc<Suits<P>>, Arc<dyn Planted<P>>)>;
 
 /// `serial`, `root-split`, `fork-join` and `stealing` for one tree, and if it optimises also
 /// `best-first` and `discrepancy`. Iterate for all of them, as
@@ -46,25 +25,20 @@ type Trees<P> = Vec<(Arc<Suits<P>>, Arc<Planted<P>>)>;
 pub struct TreeEngines<P: Problem> {
     trees: Trees<P>,
     requirement: Requirement<P>,
-    split_depth: usize,
-    /// Only a count visits the same nodes however its work is shared.
-    is_count: bool,
-    optimises: bool,
-    tree: TypeId,
-    goal: Option<Goal>,
+    catalogue: Catalogue,
 }
 
 impl<P: Problem> TreeEngines<P> {
-    pub(super) fn new<T: Tree>(planted: Planted<P>, is_count: bool, goal: Option<Goal>) -> Self {
+    pub(super) fn new<T: Tree>(planted: Arc<dyn Planted<P>>, kind: Kind) -> Self {
         Self {
-            optimises: planted.reach.is_some(),
-            trees: vec![(Arc::new(|_| true), Arc::new(planted))],
+            trees: vec![(Arc::new(|_| true), planted)],
             requirement: |_| Ok(()),
-            split_depth: T::SPLIT_DEPTH,
-            is_count,
-            // A closure here has another type for each `T`, and `T` need not be `'static`.
-            tree: (|| ()).type_id(),
-            goal,
+            catalogue: Catalogue {
+                split_depth: T::SPLIT_DEPTH,
+                kind,
+                // A closure here has another type for each `T`, and `T` need not be `'static`.
+                tree: (|| ()).type_id(),
+            },
         }
     }
 
@@ -92,61 +66,15 @@ impl<P: Problem> TreeEngines<P> {
 
     /// The engine for one strategy, under that strategy's name.
     pub fn one(&self, strategy: Strategy) -> TreeEngine<P> {
-        let parallel = |name, idea| {
-            self.parallel(Description::new(name, idea))
-                .builds_on("serial")
-        };
-        let description = match strategy {
-            Strategy::Serial => Description::new("serial", "depth first"),
-            Strategy::RootSplit(_) => {
-                parallel("root-split", "numbered tasks from the first levels").parameter(DEPTH)
-            }
-            Strategy::ForkJoin => parallel("fork-join", "rayon's own recursion"),
-            Strategy::Stealing => parallel(
-                "stealing",
-                "an idle worker takes unexplored siblings from a busy one",
-            )
-            .distributed(),
-        };
-        self.engine(description, Method::Strategy(strategy))
+        self.engine(self.catalogue.one(strategy))
     }
 
     /// The engine that shares the tree's work as a `scheduler` of your own says.
     pub fn scheduled(&self, scheduler: impl Scheduler) -> TreeEngine<P> {
-        let description = self.parallel(scheduler.describe());
-        let method = Method::Scheduled(Arc::new(scheduler), Parameters::default());
-        self.engine(description, method)
+        self.engine(self.catalogue.scheduled(Arc::new(scheduler)))
     }
 
-    fn ordered(&self, order: Order) -> TreeEngine<P> {
-        let description = match order {
-            Order::BestFirst => {
-                Description::new("best-first", "the open node with the best bound comes next")
-            }
-            Order::Discrepancy => Description::new(
-                "discrepancy",
-                "the open node that departs least from the first children comes next",
-            ),
-        };
-        let mut description = self
-            .parallel(description)
-            .builds_on("serial")
-            .parameter(MEMORY);
-        description.is_extra = true;
-        self.engine(description, Method::Ordered(order, 0))
-    }
-
-    fn parallel(&self, description: Description) -> Description {
-        match self.is_count {
-            true => description.parallel(),
-            false => description.parallel().nondeterministic(),
-        }
-    }
-
-    fn engine(&self, mut description: Description, method: Method) -> TreeEngine<P> {
-        (description.parameters).extend(self.optimises.then_some(BOUND));
-        description.divisible = self.is_count;
-        (description.tree, description.goal) = (Some(self.tree), self.goal);
+    fn engine(&self, (description, method): Entry) -> TreeEngine<P> {
         TreeEngine {
             description,
             method,
@@ -161,13 +89,8 @@ impl<P: Problem> IntoIterator for TreeEngines<P> {
     type IntoIter = std::vec::IntoIter<TreeEngine<P>>;
 
     fn into_iter(self) -> Self::IntoIter {
-        use Strategy::{ForkJoin, RootSplit, Serial, Stealing};
-        let strategies = [Serial, RootSplit(self.split_depth), ForkJoin, Stealing];
-        let mut engines = Vec::from(strategies.map(|strategy| self.one(strategy)));
-        if self.optimises {
-            engines.extend([Order::BestFirst, Order::Discrepancy].map(|order| self.ordered(order)));
-        }
-        engines.into_iter()
+        let entries = self.catalogue.all().into_iter();
+        Vec::from_iter(entries.map(|entry| self.engine(entry))).into_iter()
     }
 }
 
@@ -181,10 +104,10 @@ pub struct TreeEngine<P: Problem> {
 
 /// What a [`TreeEngine`] has prepared.
 pub struct Prepared<P: Problem> {
-    planted: Arc<Planted<P>>,
+    planted: Arc<dyn Planted<P>>,
     method: Method,
     instance: P::Instance,
-    start: Option<StartOf<P>>,
+    start: HeadStart<P>,
 }
 
 impl<P: Problem> TreeEngine<P> {
@@ -206,26 +129,9 @@ impl<P: Problem> TreeEngine<P> {
         self
     }
 
-    fn planted(&self, instance: &P::Instance) -> &Arc<Planted<P>> {
+    fn planted(&self, instance: &P::Instance) -> &Arc<dyn Planted<P>> {
         let suited = self.trees.iter().rfind(|(suits, _)| suits(instance));
         &suited.expect("the first tree suits every instance").1
-    }
-
-    fn method(&self, parameters: &Parameters) -> Result<Method, Refusal> {
-        Ok(match &self.method {
-            Method::Strategy(Strategy::RootSplit(_))
-                if parameters.text(DEPTH.name)? != DEPTH.default =>
-            {
-                let depth = parameters.number(DEPTH.name, 1..=MOST_LEVELS)?;
-                Method::Strategy(Strategy::RootSplit(depth))
-            }
-            Method::Strategy(strategy) => Method::Strategy(*strategy),
-            Method::Ordered(order, _) => {
-                let megabytes = parameters.number(MEMORY.name, 0.0..=MOST_MEGABYTES)?;
-                Method::Ordered(*order, (megabytes * 1e6) as usize)
-            }
-            Method::Scheduled(own, _) => Method::Scheduled(Arc::clone(own), parameters.clone()),
-        })
     }
 }
 
@@ -243,19 +149,8 @@ impl<P: Problem> Engine<P> for TreeEngine<P> {
         context: &Context,
     ) -> Result<Prepared<P>, Refusal> {
         (self.requirement)(instance)?;
-        let (planted, method) = (self.planted(instance), self.method(parameters)?);
-        let start = match (&planted.reach, parameters.text(BOUND.name)) {
-            // A parameter must never change the answer, so a bound needs a solution that reaches it.
-            (Some(reach), Ok(text)) if text != BOUND.default => {
-                let bad = |_| Refusal::new(format!("`bound={text}` is not a number"));
-                Some(reach(
-                    instance,
-                    text.parse().map_err(bad)?,
-                    &context.unrecorded(),
-                )?)
-            }
-            _ => None,
-        };
+        let (planted, method) = (self.planted(instance), self.method.set(parameters)?);
+        let start = planted.head_start(instance, parameters, context)?;
         Ok(Prepared {
             planted: Arc::clone(planted),
             method,
@@ -270,12 +165,12 @@ impl<P: Problem> Engine<P> for TreeEngine<P> {
         context: &Context,
     ) -> Result<Outcome<P::Witness>, Cancelled> {
         let start = prepared.start.take();
-        (prepared.planted.solve)(&prepared.instance, &prepared.method, start, context)
+        (prepared.planted).solve(&prepared.instance, &prepared.method, start, context)
     }
 
     fn audit(&self, instance: &P::Instance) -> Result<Audit, String> {
         match (self.requirement)(instance) {
-            Ok(()) => (self.planted(instance).audit)(instance),
+            Ok(()) => self.planted(instance).audit(instance),
             Err(_) => Ok(Audit::None),
         }
     }

@@ -36,35 +36,47 @@
 //! ```
 
 mod audit;
+mod catalogue;
 mod cursor;
 mod distributed;
 mod effort;
 mod engines;
 mod fork_join;
+mod forks;
+mod goals;
+mod head_start;
 mod in_place;
+mod limits;
+mod method;
+mod mover;
 mod optimise;
 mod ordered;
+mod patience;
 mod piece;
+mod plant;
 mod planted;
+mod poll;
 mod root_split;
 mod scheduler;
 mod search;
 mod stack;
 mod stealing;
 mod strategy;
+mod typed_cursor;
 mod walk;
+mod way;
 
 pub use engines::{TreeEngine, TreeEngines};
 pub use in_place::InPlace;
+pub use limits::too_deep;
 pub use optimise::{Number, Optimise};
 pub use piece::Piece;
-pub use planted::{count, deepen, find, maximise, optimise};
+pub use plant::{count, deepen, find, maximise, optimise};
 pub use scheduler::{Scheduler, SharedSearch, Walker};
 pub use strategy::Strategy;
-pub use walk::too_deep;
 
 use crate::parallel::Pace;
-use in_place::{Mover, Swapping};
+use mover::{Mover, Swapping};
 
 const MAX_DEPTH: usize = 1 << 21;
 const SPLIT_DEPTH: usize = 4;

@@ -13,11 +13,12 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Tree;
 use super::cursor::{Cursor, Pause};
 use super::effort::Effort;
-use super::in_place::Mover;
+use super::mover::Mover;
 use super::optimise::NO_SCORE;
 use super::piece::{Children, Level};
 use super::search::{Node, Search};
 use super::stack::Pending;
+use super::typed_cursor::TypedCursor;
 use crate::parallel::Polls;
 use crate::{Claim, Context};
 
@@ -43,7 +44,7 @@ pub(super) fn run<S: Search<Bound = i64>>(
     let top = Pending::root(search.tree());
     let root = Open {
         key: 0,
-        bound: search.bound(&top.node),
+        bound: search.bound_apart(&top.node),
         depth: 0,
         age: 0,
         node: kept(&top.node),
@@ -65,7 +66,7 @@ pub(super) fn run<S: Search<Bound = i64>>(
         is_over: AtomicBool::new(false),
     };
     let totals = context.broadcast(|worker| {
-        let mut cursor = Cursor::new(search, context, search.tree().mover(), top.clone());
+        let mut cursor = TypedCursor::new(search, context, search.tree().mover(), top.clone());
         team.work(worker, &mut cursor);
         cursor.totals
     });
@@ -162,7 +163,7 @@ struct Team<'a, S: Search> {
 }
 
 impl<S: Search<Bound = i64>> Team<'_, S> {
-    fn work<M: Mover<Node<S>>>(&self, worker: usize, cursor: &mut Cursor<'_, S, M>) {
+    fn work<M: Mover<Node<S>>>(&self, worker: usize, cursor: &mut TypedCursor<'_, S, M>) {
         let (context, mut path, mut children) = (self.context, Vec::new(), Vec::new());
         let mut polls = Polls::new(S::Tree::PACE, context);
         let _span = context.open_span("search", None);
@@ -175,7 +176,7 @@ impl<S: Search<Bound = i64>> Team<'_, S> {
                 Some(node) => cursor.jump(Pending { node, depth }),
                 None => context.spend_overhead(cursor.start(&path)),
             }
-            let pause = cursor.step();
+            let pause = cursor.run(0);
             context.spend(cursor.totals.nodes - before);
             if pause == Pause::Over {
                 return self.is_over.store(true, SeqCst);
@@ -264,7 +265,7 @@ impl<S: Search<Bound = i64>> Team<'_, S> {
     fn dive<M: Mover<Node<S>>>(
         &self,
         worker: usize,
-        cursor: &mut Cursor<'_, S, M>,
+        cursor: &mut TypedCursor<'_, S, M>,
         polls: &mut Polls,
     ) -> bool {
         loop {
@@ -277,7 +278,7 @@ impl<S: Search<Bound = i64>> Team<'_, S> {
                 Pause::Open => {}
             }
             if self.is_over() {
-                let left = cursor.open_work().map(|levels| cursor.bound_of(&levels));
+                let left = <dyn Cursor>::open_work(cursor).map(|open| cursor.score_bound(&open));
                 let mut queue = self.lock();
                 queue.in_hand[worker] = queue.in_hand[worker].min(left);
                 return false;

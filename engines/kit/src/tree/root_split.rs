@@ -4,11 +4,13 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::effort::Effort;
+use super::limits::too_deep;
+use super::poll::Alone;
 use super::search::{Counting, Node, Search, Step, Totals};
 use super::stack::{Pending, Stack};
-use super::walk::{Alone, Poll, too_deep, update, walk};
+use super::walk::{update, walk};
 use super::{Count, Tree};
-use crate::parallel::Frontier;
+use crate::parallel::{Frontier, Pace};
 use crate::{Cancelled, Claim, Context};
 
 /// A count is split less deep than asked if it would otherwise have more tasks than this.
@@ -32,41 +34,71 @@ pub(super) fn run<S: Search>(
     let next = |totals: &mut Totals, claim: &mut Claim| {
         frontier.lock().unwrap_or_else(PoisonError::into_inner)(totals, claim)
     };
-    let is_shared = context.threads() > 1;
-    let all_tasks = AtomicU64::new(0);
-    let totals = context.broadcast(|_| {
-        let _span = context.open_span("search", None);
-        let (mut totals, mut tasks) = (Totals::NONE, 0);
-        let mut poll = Alone::new::<S::Tree>(context, &is_over).reporting();
-        let mut claim = Claim::default();
-        loop {
-            let Some(task) = next(&mut totals, &mut claim) else {
-                claim.finish();
-                break;
-            };
-            tasks += 1;
-            if is_shared {
-                context.spend_overhead(S::Tree::PACE.nodes_in(TASK_NANOSECONDS));
-            }
-            if !walk(
-                search,
-                context,
-                vec![task],
-                &mut claim,
-                &mut totals,
-                &mut poll,
-            ) {
-                break;
+    let effort = share(context, S::Tree::PACE, &is_over, &|worker| {
+        while let Some(task) = next(&mut worker.totals, &mut worker.claim) {
+            worker.begin_task();
+            let Worker {
+                totals,
+                claim,
+                poll,
+                ..
+            } = worker;
+            if !walk(search, context, vec![task], claim, totals, poll) {
+                return;
             }
             poll.report(totals.nodes);
         }
-        poll.report(totals.nodes);
-        all_tasks.fetch_add(tasks, Relaxed);
-        totals
+        worker.claim.finish();
     });
     // If the search was stopped, this leaves the bound of the tasks that nobody took.
     next(&mut { Totals::NONE }, &mut Claim::default());
-    Effort::new(&totals, &[("tasks", all_tasks.into_inner())])
+    effort
+}
+
+/// What one worker keeps from task to task.
+struct Worker<'a> {
+    context: &'a Context,
+    totals: Totals,
+    claim: Claim,
+    poll: Alone<'a>,
+    tasks: u64,
+    /// What taking a task costs, in nodes. A worker that is alone pays nothing.
+    overhead: Option<u64>,
+}
+
+impl Worker<'_> {
+    fn begin_task(&mut self) {
+        self.tasks += 1;
+        if let Some(nodes) = self.overhead {
+            self.context.spend_overhead(nodes);
+        }
+    }
+}
+
+/// Runs `body` on every worker, and adds up their work.
+fn share(
+    context: &Context,
+    pace: Pace,
+    is_over: &AtomicBool,
+    body: &(dyn Fn(&mut Worker<'_>) + Sync),
+) -> Effort {
+    let tasks = AtomicU64::new(0);
+    let totals = context.broadcast(|_| {
+        let _span = context.open_span("search", None);
+        let mut worker = Worker {
+            context,
+            totals: Totals::NONE,
+            claim: Claim::default(),
+            poll: Alone::new(context, pace, is_over).reporting(),
+            tasks: 0,
+            overhead: (context.threads() > 1).then(|| pace.nodes_in(TASK_NANOSECONDS)),
+        };
+        body(&mut worker);
+        worker.poll.report(worker.totals.nodes);
+        tasks.fetch_add(worker.tasks, Relaxed);
+        worker.totals
+    });
+    Effort::new(&totals, &[("tasks", tasks.into_inner())])
 }
 
 /// Returns a function that visits nodes above `depth` until it meets the next one at `depth`. It
@@ -80,7 +112,6 @@ fn frontier<'a, S: Search>(
 ) -> impl FnMut(&mut Totals, &mut Claim) -> Option<Pending<Node<S>>> + Send + 'a {
     let (mut claim, mut tasks) = (search.claim(context, &top.node), 0_u64);
     let mut stack = Stack::new(vec![top]);
-    let poll = Alone::new::<S::Tree>(context, is_over);
     move |totals: &mut Totals, worker_claim: &mut Claim| {
         if S::HAS_BOUNDS {
             tasks += 1;
@@ -88,7 +119,7 @@ fn frontier<'a, S: Search>(
                 update(search, &mut claim, &mut stack, None, false);
             }
         }
-        while !poll.is_over() {
+        while !is_over.load(Relaxed) && !context.cancel().is_raised() {
             let Some(node) = stack.next() else {
                 claim.finish();
                 return None;
@@ -105,7 +136,7 @@ fn frontier<'a, S: Search>(
                 Step::Descend(bound) => stack.descend(search.children(node), bound),
                 Step::Skip => {}
                 Step::SkipSiblings => stack.skip_siblings(),
-                Step::Stop => Poll::<Node<S>>::stop_all(&poll),
+                Step::Stop => is_over.store(true, Relaxed),
             }
         }
         update(search, &mut claim, &mut stack, None, true);

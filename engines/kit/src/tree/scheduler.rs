@@ -6,10 +6,10 @@ use std::sync::{Mutex, PoisonError};
 use super::Tree;
 use super::cursor::{Cursor, Pause};
 use super::effort::Effort;
-use super::in_place::Mover;
 use super::piece::{Level, Piece};
 use super::search::{Node, Search};
 use super::stack::Pending;
+use super::typed_cursor::TypedCursor;
 use crate::parallel::{Pace, Polls};
 use crate::{Cancelled, Claim, Context, Description, Parameters, Refusal};
 
@@ -76,33 +76,54 @@ pub(super) fn run<S: Search>(
     context: &Context,
     top: Pending<Node<S>>,
     spends: bool,
-    schedule: &dyn Fn(&dyn SharedSearch, Piece) -> Result<(), Refusal>,
+    schedule: &Schedule<'_>,
 ) -> Effort {
-    let root = Piece {
-        levels: Vec::new(),
-        claim: search.claim(context, &top.node),
+    let claim = search.claim(context, &top.node);
+    let cursor = || -> Box<dyn Cursor> {
+        let mover = search.tree().mover();
+        Box::new(TypedCursor::new(search, context, mover, top.clone()))
     };
+    share(context, S::Tree::PACE, &cursor, claim, spends, schedule)
+}
+
+type Schedule<'a> = dyn Fn(&dyn SharedSearch, Piece) -> Result<(), Refusal> + 'a;
+type NewCursor<'a> = dyn Fn() -> Box<dyn Cursor + 'a> + Sync + 'a;
+
+/// The part of [`run`] that is the same for every tree.
+fn share<'a>(
+    context: &'a Context,
+    pace: Pace,
+    new_cursor: &'a NewCursor<'a>,
+    claim: Claim,
+    spends: bool,
+    schedule: &Schedule<'_>,
+) -> Effort {
+    let levels = Vec::new();
+    let root = Piece { levels, claim };
     let team = Team {
         context,
+        pace,
+        new_cursor,
         spends,
         unfinished: AtomicUsize::new(1),
         is_over: AtomicBool::new(false),
         effort: Mutex::new(Effort::none()),
     };
-    let shared = Shared { search, top, team };
-    let refusal = schedule(&shared, root).err().or_else(|| {
+    let refusal = schedule(&team, root).err().or_else(|| {
         let reason = "the scheduler returned while a piece of work was still open";
-        (!shared.is_over()).then(|| Refusal::new(reason))
+        (!team.is_over()).then(|| Refusal::new(reason))
     });
     if let Some(refusal) = refusal {
         let Cancelled = context.abandon(refusal);
     }
-    (shared.team.effort.into_inner()).unwrap_or_else(PoisonError::into_inner)
+    (team.effort.into_inner()).unwrap_or_else(PoisonError::into_inner)
 }
 
-/// What the walkers share, whatever the tree.
+/// What the walkers share.
 struct Team<'a> {
     context: &'a Context,
+    pace: Pace,
+    new_cursor: &'a NewCursor<'a>,
     spends: bool,
     /// The pieces that are waiting or being searched.
     unfinished: AtomicUsize,
@@ -111,10 +132,6 @@ struct Team<'a> {
 }
 
 impl Team<'_> {
-    fn is_over(&self) -> bool {
-        self.is_over.load(SeqCst) || self.context.cancel().is_raised()
-    }
-
     fn finish_piece(&self) {
         if self.unfinished.fetch_sub(1, SeqCst) == 1 {
             self.is_over.store(true, SeqCst);
@@ -126,41 +143,34 @@ impl Team<'_> {
     }
 }
 
-struct Shared<'a, S: Search> {
-    search: &'a S,
-    top: Pending<Node<S>>,
-    team: Team<'a>,
-}
-
-impl<S: Search> SharedSearch for Shared<'_, S> {
+impl SharedSearch for Team<'_> {
     fn walker(&self) -> Box<dyn Walker + '_> {
-        let (context, mover) = (self.team.context, self.search.tree().mover());
         Box::new(Walking {
-            cursor: Cursor::new(self.search, context, mover, self.top.clone()),
-            team: &self.team,
+            cursor: (self.new_cursor)(),
+            team: self,
             claim: None,
-            polls: Polls::new(S::Tree::PACE, context),
+            polls: Polls::new(self.pace, self.context),
             due: 0,
             tasks: 0,
         })
     }
 
     fn is_over(&self) -> bool {
-        self.team.is_over()
+        self.is_over.load(SeqCst) || self.context.cancel().is_raised()
     }
 
     fn pace(&self) -> Pace {
-        S::Tree::PACE
+        self.pace
     }
 
     fn count(&self, counter: &'static str, more: u64) {
-        self.team.add(&Effort::new(&[], &[(counter, more)]));
+        self.add(&Effort::new(&[], &[(counter, more)]));
     }
 }
 
-struct Walking<'a, S: Search, M: Mover<Node<S>>> {
-    cursor: Cursor<'a, S, M>,
-    team: &'a Team<'a>,
+struct Walking<'t, 'a> {
+    cursor: Box<dyn Cursor + 'a>,
+    team: &'t Team<'a>,
     /// Of the present piece, if there is one.
     claim: Option<Claim>,
     polls: Polls,
@@ -169,18 +179,15 @@ struct Walking<'a, S: Search, M: Mover<Node<S>>> {
     tasks: u64,
 }
 
-impl<S: Search, M: Mover<Node<S>>> Walking<'_, S, M> {
+impl Walking<'_, '_> {
     fn update_claim(&mut self, is_stopping: bool) {
         if let Some(claim) = &mut self.claim {
-            claim.update(is_stopping, || {
-                let levels = self.cursor.open_work()?;
-                Some(S::value_of(self.cursor.bound_of(&levels)))
-            });
+            claim.update(is_stopping, || self.cursor.open_bound());
         }
     }
 
     fn piece(&mut self, levels: Vec<Level>, mut claim: Claim) -> Piece {
-        claim.update(true, || Some(S::value_of(self.cursor.bound_of(&levels))));
+        claim.update(true, || self.cursor.bound_of(&levels));
         Piece { levels, claim }
     }
 
@@ -193,7 +200,7 @@ impl<S: Search, M: Mover<Node<S>>> Walking<'_, S, M> {
     }
 }
 
-impl<S: Search, M: Mover<Node<S>>> Walker for Walking<'_, S, M> {
+impl Walker for Walking<'_, '_> {
     fn start(&mut self, piece: Piece) {
         let is_free = self.claim.is_none() || self.team.is_over();
         assert!(is_free, "a walker was given a piece while it still had one");
@@ -207,9 +214,9 @@ impl<S: Search, M: Mover<Node<S>>> Walker for Walking<'_, S, M> {
     }
 
     fn advance(&mut self, nodes: u64) -> bool {
-        let end = self.cursor.totals.nodes.saturating_add(nodes.max(1));
+        let end = self.cursor.nodes().saturating_add(nodes.max(1));
         while self.claim.is_some() {
-            let before = self.cursor.totals.nodes;
+            let before = self.cursor.nodes();
             if before >= self.due {
                 if self.team.is_over() {
                     break;
@@ -222,7 +229,7 @@ impl<S: Search, M: Mover<Node<S>>> Walker for Walking<'_, S, M> {
             }
             let pause = self.cursor.run(end.min(self.due));
             if self.team.spends {
-                self.team.context.spend(self.cursor.totals.nodes - before);
+                self.team.context.spend(self.cursor.nodes() - before);
             }
             match pause {
                 Pause::Open => {}
@@ -254,7 +261,7 @@ impl<S: Search, M: Mover<Node<S>>> Walker for Walking<'_, S, M> {
     }
 }
 
-impl<S: Search, M: Mover<Node<S>>> Drop for Walking<'_, S, M> {
+impl Drop for Walking<'_, '_> {
     fn drop(&mut self) {
         // After a panic the node may be half changed.
         if !std::thread::panicking() {
@@ -264,7 +271,7 @@ impl<S: Search, M: Mover<Node<S>>> Drop for Walking<'_, S, M> {
             }
         }
         (self.team).add(&Effort::new(
-            &[self.cursor.totals],
+            &[*self.cursor.totals()],
             &[("tasks", self.tasks)],
         ));
     }

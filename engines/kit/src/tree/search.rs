@@ -67,6 +67,15 @@ pub(super) trait Search: Sync {
         Self::Bound::default()
     }
 
+    /// The one copy of [`bound`](Self::bound) for all code that is not run at each node.
+    #[inline(never)]
+    fn bound_apart(&self, node: &Node<Self>) -> Self::Bound {
+        self.tree().enter(
+            #[inline(always)]
+            || self.bound(node),
+        )
+    }
+
     /// Whether neither the node nor its later siblings can beat `best`.
     #[inline(always)]
     fn cuts_off_siblings(&self, _node: &Node<Self>, _best: i64) -> bool {
@@ -82,7 +91,7 @@ pub(super) trait Search: Sync {
     #[inline(always)]
     fn claim(&self, context: &Context, node: &Node<Self>) -> Claim {
         match Self::HAS_BOUNDS {
-            true => Claim::new(context, || Self::value_of(self.bound(node))),
+            true => Claim::new(context, || Self::value_of(self.bound_apart(node))),
             false => Claim::default(),
         }
     }

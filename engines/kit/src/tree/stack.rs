@@ -1,8 +1,8 @@
 //! The unexplored part of one worker's tree. It lies on the heap, so no depth can overflow it.
 
-use std::time::{Duration, Instant};
-
 use super::Tree;
+use super::limits::MOST_CHILDREN;
+use super::patience::Patience;
 use crate::Cancelled;
 use crate::parallel::Quota;
 
@@ -10,27 +10,9 @@ use crate::parallel::Quota;
 /// thief's wait short, even under a node with millions of children.
 pub(super) const MOST_PENDING: usize = 1024;
 
-/// The most children that a node may have, where they must be numbered.
-pub(super) const MOST_CHILDREN: usize = 1 << 24;
-
 /// Working out a bound unfolds a frame only in part if it has more nodes than this. That changes the
 /// order of the search, since the rest of the frame then comes first.
 const WIDEST_FRAME: usize = 1 << 16;
-
-/// Limits the time for working out a bound, which a stopped search must not wait long for. Once it
-/// is spent, a parent's bound stands in for those of its children.
-#[derive(Clone, Copy)]
-pub(super) struct Patience(Instant);
-
-impl Patience {
-    pub(super) fn begin() -> Self {
-        Self(Instant::now() + Duration::from_millis(10))
-    }
-
-    pub(super) fn is_spent(self) -> bool {
-        Instant::now() > self.0
-    }
-}
 
 /// A node that is yet to be visited.
 #[derive(Clone)]
@@ -47,7 +29,7 @@ impl<N> Pending<N> {
 }
 
 /// Unexplored subtrees. The last is to be searched first, and the first is nearest the root.
-pub(super) type Work<N> = Vec<Pending<N>>;
+pub(super) type Subtrees<N> = Vec<Pending<N>>;
 
 /// What is left to search besides the present node, which is the last that [`next`](Self::next) gave.
 pub(super) struct Stack<N, I, B> {
@@ -58,11 +40,11 @@ pub(super) struct Stack<N, I, B> {
     /// So many frames fit without a look at the memory or the depth. It is 0 after `base` has changed.
     room: usize,
     /// What comes after the frames.
-    pending: Work<N>,
+    pending: Subtrees<N>,
 }
 
 impl<N, I: Iterator<Item = N>, B: Copy + Ord> Stack<N, I, B> {
-    pub(super) fn new(pending: Work<N>) -> Self {
+    pub(super) fn new(pending: Subtrees<N>) -> Self {
         Self {
             frames: Vec::new(),
             base: 0,
@@ -127,14 +109,14 @@ impl<N, I: Iterator<Item = N>, B: Copy + Ord> Stack<N, I, B> {
     ///
     /// Alternating gives each side about half at every level, whatever the shape of the tree, and
     /// leaves both with their nodes in best-first order.
-    pub(super) fn split(&mut self) -> Option<Work<N>> {
+    pub(super) fn split(&mut self) -> Option<Subtrees<N>> {
         self.unfold();
         let mut is_given = false;
         let every_other = |_: &mut Pending<N>| {
             is_given = !is_given;
             is_given
         };
-        let given: Work<N> = self.pending.extract_if(.., every_other).collect();
+        let given: Subtrees<N> = self.pending.extract_if(.., every_other).collect();
         (!given.is_empty()).then_some(given)
     }
 

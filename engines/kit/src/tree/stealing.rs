@@ -1,15 +1,15 @@
 //! `stealing`: an idle worker takes unexplored siblings from a busy one.
 
+use std::sync::atomic::AtomicU64;
+
 use super::effort::Effort;
+use super::poll::{Gift, LOOK_NANOSECONDS, Poll};
 use super::search::{Node, Search, Totals};
-use super::stack::{Pending, Work};
-use super::walk::{Poll, walk};
+use super::stack::Pending;
+use super::walk::walk;
 use super::{Piece, SharedSearch, Tree};
 use crate::parallel::steal::{self, Worker};
-use crate::{Cancelled, Claim, Context};
-
-/// A walker looks for thieves this often.
-const LOOK_NANOSECONDS: u64 = 2_000;
+use crate::{Cancelled, Context};
 
 /// For a tree of copied nodes, which pass to the thief as they are.
 pub(super) fn run<S: Search>(
@@ -27,7 +27,7 @@ pub(super) fn run<S: Search>(
         }
         totals
     })?;
-    Ok(Effort::new(&shared.results, &shared.counters.named()))
+    Ok(Effort::of_stealing(shared))
 }
 
 /// For a tree that is changed in place, whose thief gets a path. Walkers report their own nodes, so
@@ -54,14 +54,12 @@ pub(super) fn schedule(search: &dyn SharedSearch, root: Piece, context: &Context
     }
 }
 
-impl<N> Poll<N> for Worker<'_, (Work<N>, Claim)> {
-    #[inline(always)]
-    fn is_due(&self, nodes: u64) -> bool {
-        Worker::is_due(self, nodes)
+impl<N> Poll<N> for Worker<'_, Gift<N>> {
+    fn alarm(&self) -> &AtomicU64 {
+        self.member.alarm()
     }
 
-    #[inline(always)]
-    fn attend(&mut self, nodes: u64, split: impl FnOnce() -> Option<(Work<N>, Claim)>) -> bool {
+    fn attend(&mut self, nodes: u64, split: &mut dyn FnMut() -> Option<Gift<N>>) -> bool {
         Worker::attend(self, nodes, split)
     }
 

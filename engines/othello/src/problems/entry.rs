@@ -22,7 +22,7 @@ impl Entry {
     /// empty squares.
     pub(super) fn read(spec: &Spec, own: &[&str]) -> Result<Self, BadInstance> {
         let pair = |key: &str, value| (key.to_owned(), value);
-        let table: Map<String, Value> = match spec.parse()? {
+        let table: Map<String, Value> = match spec.json().clone() {
             Value::Object(table) => table,
             depth @ Value::Number(_) if own.contains(&"depth") => {
                 [pair("depth", depth)].into_iter().collect()

@@ -57,9 +57,8 @@ use super::simd;
 
 pub(super) const NAME: &str = "quadrant";
 
-/// Runs of tasks are short enough to leave this many, which keeps many threads evenly busy.
-const FEWEST_RUNS: usize = 256;
-const LONGEST_RUN: usize = 32;
+/// Neighbouring tasks share their north, so a worker takes up to this many at a time.
+const LONGEST_RUN: u64 = 64;
 
 pub(super) struct Quadrant;
 
@@ -131,19 +130,10 @@ fn count<K: Key, const BITS: usize>(
 ) -> Result<Tally, Cancelled> {
     let quarters = Quarters::new(n);
     let plan = plan::tasks(n, quarters.sets());
-    // Neighbouring tasks share their north, so a worker takes several if their numbers do not matter.
-    let run = match context.has_ledger() {
-        true => 1,
-        false => (plan.len() / FEWEST_RUNS).clamp(1, LONGEST_RUN),
+    let run = |worker: &mut Worker<K, BITS>, index| {
+        worker.run(isa, &quarters, plan[index as usize], context.cancel())
     };
-    let runs = plan.len().div_ceil(run) as u64;
-    tasks::count(context, runs, Worker::<K, BITS>::new, |worker, index| {
-        let mut tally = Tally::default();
-        for &task in plan[index as usize * run..].iter().take(run) {
-            tally += worker.run(isa, &quarters, task, context.cancel())?;
-        }
-        Ok(tally)
-    })
+    tasks::count_in_runs(context, plan.len() as u64, LONGEST_RUN, Worker::new, run)
 }
 
 #[cfg(test)]

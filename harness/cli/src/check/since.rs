@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use searchbench_measuring::revision::{self, Order, Revisions};
+use searchbench_measuring::revision::{self, Request, Revisions};
 use searchbench_measuring::{suite, system};
 
 use crate::output::note;
@@ -45,7 +45,7 @@ pub(super) fn revisions(check: &super::Args) -> Result<Revisions> {
         let is_for_us = |it: &Revisions| it.old.harness == check.against;
         return Ok(handed.filter(is_for_us).unwrap_or_default());
     };
-    let order = Order {
+    let request = Request {
         since,
         until: args.until.as_deref(),
         build: args.build.as_deref(),
@@ -53,7 +53,7 @@ pub(super) fn revisions(check: &super::Args) -> Result<Revisions> {
         suite_folder: &suite::folder_of(&check.suite)?,
         announce: &|step| note!("{step}"),
     };
-    let revisions = revision::build(&order)?;
+    let revisions = revision::build(&request)?;
     match (&revisions.old.harness, &revisions.new.harness) {
         (Some(old), Some(new)) => hand_over(old, new, &revisions),
         _ => Ok(revisions),

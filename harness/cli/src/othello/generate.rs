@@ -11,6 +11,7 @@ use searchbench_othello::{Generator, Goal, Move, Position, Solve};
 use super::scores::Scorer;
 use super::words;
 use crate::exit::Exit;
+use crate::number;
 use crate::single::{EngineArgs, LongArgs, Solver};
 
 /// All are held in memory, to keep them distinct.
@@ -24,7 +25,7 @@ const MAX_COUNT: usize = 1_000_000;
 pub(super) struct Args {
     /// How many positions
     #[arg(long, value_name = "N", default_value_t = 10)]
-    #[arg(value_parser = |text: &str| words::number(text, 1..=MAX_COUNT), allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| number::whole(text, 1..=MAX_COUNT), allow_negative_numbers = true)]
     count: usize,
 
     /// The empty squares of each [default: 16, or 8 on the smallest board]
@@ -33,7 +34,7 @@ pub(super) struct Args {
 
     /// The same seed gives the same positions, on any machine and in a suite
     #[arg(long, default_value_t = 1, allow_negative_numbers = true)]
-    #[arg(value_parser = |text: &str| words::number(text, 0..=u64::MAX))]
+    #[arg(value_parser = |text: &str| number::whole(text, 0..=u64::MAX))]
     seed: u64,
 
     /// The board's side

@@ -1,39 +1,22 @@
 //! Numbers from the command line, and lines of play for people.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
-
 use searchbench_othello::{Line, MAX_DEPTH};
 use searchbench_results::units::listed;
 use serde::Deserialize;
 
+use crate::number::whole;
 use crate::single::Solved;
 
-/// Reads a whole number, or says which would do.
-pub(super) fn number<T: FromStr + PartialOrd + Display>(
-    text: &str,
-    range: RangeInclusive<T>,
-) -> Result<T, String> {
-    match text.trim().parse() {
-        Ok(number) if range.contains(&number) => Ok(number),
-        _ => {
-            let (least, most) = range.into_inner();
-            Err(format!("use a whole number from {least} to {most}"))
-        }
-    }
-}
-
 pub(super) fn depth(text: &str) -> Result<u32, String> {
-    number(text, 0..=MAX_DEPTH)
+    whole(text, 0..=MAX_DEPTH)
 }
 
 pub(super) fn empties(text: &str) -> Result<u32, String> {
-    number(text, 0..=144)
+    whole(text, 0..=144)
 }
 
 pub(super) fn size(text: &str) -> Result<usize, String> {
-    let even = number(text, 4..=12).ok().filter(|size| size % 2 == 0);
+    let even = whole(text, 4..=12).ok().filter(|size| size % 2 == 0);
     even.ok_or_else(|| "use 4, 6, 8, 10 or 12".to_owned())
 }
 

@@ -9,6 +9,7 @@ use searchbench_queens::{MAX_N, Queens, QueensInstance, Square};
 use serde::Serialize;
 
 use super::exit::Exit;
+use super::number;
 use super::output::outln;
 use super::single::{self, EngineArgs, LongArgs, Solved, Solver};
 
@@ -24,7 +25,7 @@ const QUICK_N: u32 = 16;
   mpirun -n 4 --bind-to none searchbench queens 22 --state q22 --shard auto")]
 pub(super) struct Args {
     /// The size of the board, from 0 to 32
-    #[arg(value_parser = board_size, allow_negative_numbers = true)]
+    #[arg(value_parser = |text: &str| number::whole(text, 0..=MAX_N), allow_negative_numbers = true)]
     n: u32,
 
     /// Print the solutions as they are found, all or the first K
@@ -44,11 +45,6 @@ pub(super) struct Args {
 
     #[command(flatten)]
     long: LongArgs,
-}
-
-fn board_size(text: &str) -> Result<u32, String> {
-    let n = text.trim().parse().ok().filter(|&n| n <= MAX_N);
-    n.ok_or_else(|| format!("use a board size from 0 to {MAX_N}"))
 }
 
 /// The fields that this command adds to the JSON line.

@@ -14,7 +14,7 @@ use searchbench_measuring::suite::{self, Overrides, Suite, Threads};
 use searchbench_measuring::system::{self, interrupt};
 use searchbench_reports::report;
 use searchbench_results::record::{
-    Counter, Folder, PartInfo, Sample, Sequel, Simulated, Status, Tables,
+    Continuation, Counter, Folder, PartInfo, Sample, Simulated, Status, Tables,
 };
 use searchbench_results::units::counted;
 use searchbench_results::verdict::Measure;
@@ -160,8 +160,8 @@ pub(super) fn run(args: &Args, runner: &Runner) -> Result<Exit> {
         ..PartInfo::default()
     });
     let (mut folder, earlier) = match (args.resume, args.extend) {
-        (true, _) => Folder::reopen(&path, &info, Sequel::Resume)?,
-        (_, true) => Folder::reopen(&path, &info, Sequel::Extend)?,
+        (true, _) => Folder::reopen(&path, &info, Continuation::Resume)?,
+        (_, true) => Folder::reopen(&path, &info, Continuation::Extend)?,
         _ => (Folder::create(&path, &info)?, Tables::default()),
     };
     folder.amend(|run| run.part = info.part)?;

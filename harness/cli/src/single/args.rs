@@ -27,10 +27,7 @@ pub(crate) struct EngineArgs {
 }
 
 pub(super) fn thread_count(text: &str) -> Result<usize, String> {
-    let count = text.trim().parse().ok();
-    count
-        .filter(|count| (1..=MAX_THREADS).contains(count))
-        .ok_or_else(|| format!("use a number from 1 to {MAX_THREADS}"))
+    crate::number::whole(text, 1..=MAX_THREADS)
 }
 
 /// `--state` and `--shard`: searches that outlast a process, and counts that take many.

@@ -3,6 +3,7 @@
 
 mod args;
 mod choice;
+mod display;
 mod memory;
 mod place;
 mod solved;
@@ -26,7 +27,6 @@ use serde::{Deserialize, Serialize};
 
 use super::exit::Failure;
 use super::output::note;
-use super::progress;
 pub(super) use args::{EngineArgs, LongArgs};
 pub(super) use place::{ClusterArgs, Place};
 pub(super) use solved::Solved;
@@ -138,7 +138,7 @@ impl<'a> Solver<'a> {
             engine: engine.clone(),
             instance: instance.payload().clone(),
         };
-        let (checkpoint, mut show) = (self.checkpoint(&engine, instance)?, progress::display());
+        let (checkpoint, mut show) = (self.checkpoint(&engine, instance)?, display::display());
         let mut ending = None;
         let _ = interrupt::deferred(|| {
             ending = Some(match checkpoint {

@@ -11,9 +11,6 @@ use serde_json::{Value as Json, json};
 
 use super::args::{EngineArgs, thread_count};
 
-const DEFAULT_LATENCY: Duration = Duration::from_micros(20);
-const LONGEST_LATENCY: Duration = Duration::from_secs(1);
-
 /// `--mpi`, `--machines` and `--latency`.
 #[derive(clap::Args, Debug)]
 #[group(skip)]
@@ -29,15 +26,8 @@ pub(crate) struct ClusterArgs {
 
     /// The time that a message takes between simulated machines [default: 20us]. With --mpi, it is
     /// added to the real one
-    #[arg(long, value_name = "TIME", value_parser = latency, requires = "network")]
+    #[arg(long, value_name = "TIME", value_parser = suite::parse_latency, requires = "network")]
     pub latency: Option<Duration>,
-}
-
-fn latency(text: &str) -> Result<Duration, String> {
-    let time = suite::parse_time(text)?;
-    (time <= LONGEST_LATENCY)
-        .then_some(time)
-        .ok_or("use at most 1s".into())
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +41,7 @@ pub(crate) enum Place {
 impl ClusterArgs {
     /// The place of a search that is not under MPI.
     pub(crate) fn simulated(&self) -> Place {
-        let latency = self.latency.unwrap_or(DEFAULT_LATENCY);
+        let latency = self.latency.unwrap_or(suite::DEFAULT_LATENCY);
         (self.machines).map_or(Place::Here, |machines| Place::Machines(machines, latency))
     }
 }

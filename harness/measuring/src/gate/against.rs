@@ -6,7 +6,8 @@ use rand::Rng;
 use searchbench_results::record::{Sample, Simulated, Status};
 use searchbench_results::stats::Estimate;
 use searchbench_results::verdict::{
-    Change, Figure, Gate, Judgement, Measure, Verdict, mishap, never_vacuous, simulated_name,
+    Change, Figure, Gate, Judgement, Measure, Verdict, failure_figure, never_vacuous,
+    simulated_name,
 };
 
 use super::contest::{Contest, Thresholds, exact_change};
@@ -172,7 +173,7 @@ fn penalised(case: &SuiteCase, sample: &Sample) -> Sample {
 }
 
 fn blame(side: &str, sample: &Sample) -> Figure {
-    mishap(sample.status, &sample.error).of(side)
+    failure_figure(sample.status, &sample.error).of(side)
 }
 
 /// Why the two samples cannot be compared, if they cannot.

@@ -9,7 +9,8 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use searchbench_results::verdict::{Gate, Judgement, Verdict, case_name};
+use searchbench_results::names::case_name;
+use searchbench_results::verdict::{Gate, Judgement, Verdict};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 

@@ -146,7 +146,7 @@ fn allowance(request: &Request) -> (Duration, usize) {
                 (patience + 10 * *min_time, REPLY_BYTES)
             }
             Pass::Traced => (patience, TRACED_REPLY_BYTES),
-            Pass::Counted | Pass::Reused { .. } | Pass::Simulated => (patience, REPLY_BYTES),
+            _ => (patience, REPLY_BYTES),
         },
         Work::Program(_) => (patience, REPLY_BYTES),
     }

@@ -15,6 +15,7 @@ mod protocol;
 mod provenance;
 mod rounds;
 mod simulate;
+mod trace;
 
 pub use callgrind::valgrind_version;
 pub use child::serve;
@@ -24,8 +25,9 @@ pub use plan::longest_time;
 pub use processes::{Processes, can_count};
 pub use protocol::{LAUNCH_ARGUMENT, is_harness};
 pub use provenance::describe;
-pub use rounds::{Session, collect, trace};
+pub use rounds::{Session, collect};
 pub use simulate::simulate;
+pub use trace::trace;
 
 #[cfg(test)]
 mod tests;

@@ -1,4 +1,4 @@
-//! Which cases get rounds beyond their benchmark's, to make their ratios as sharp as asked.
+//! Which cases get rounds beyond their benchmark's, to make their ratios as precise as asked.
 
 use std::collections::{HashMap, HashSet};
 
@@ -14,10 +14,10 @@ pub(super) fn rounds_until_next_look(done: u32) -> u32 {
     (done / 16).max(1)
 }
 
-/// Both sides of each ratio that is still too blunt after `done` extra rounds, so that it gets pairs.
+/// Both sides of each ratio that is still imprecise after `done` extra rounds, so that it gets pairs.
 ///
 /// Later samples are ignored, so a resumed run retraces the choices of the one that it continues.
-pub(super) fn cases_to_sharpen(
+pub(super) fn cases_to_refine(
     suite: &SuiteInfo,
     samples: &[Sample],
     done: u32,
@@ -43,7 +43,7 @@ pub(super) fn cases_to_sharpen(
         let next = benchmark.info.rounds + done + 1;
         let may_go_on =
             |case: &CaseSummary| benchmark.engine(case.entrant()).rounds(MAX_ROUNDS) >= next;
-        for figure in benchmark.blunt_figures(precision) {
+        for figure in benchmark.imprecise_figures(precision) {
             let sides = [figure.case].into_iter().chain(figure.against);
             if sides.clone().all(may_go_on) {
                 wanted.extend(sides.map(key));

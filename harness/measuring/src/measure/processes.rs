@@ -143,7 +143,7 @@ impl<'a> Processes<'a> {
 
     fn ask(&self, case: &SuiteCase, pass: Pass, cpus: &[usize]) -> Result<Reply, Interrupted> {
         let timeouts = match pass {
-            Pass::Simulated => SIMULATION_TIMEOUTS,
+            Pass::Simulated | Pass::SimulatedCluster { .. } => SIMULATION_TIMEOUTS,
             _ => 1.0,
         };
         // A trace or a simulation holds more than the engine would by itself.
@@ -254,9 +254,14 @@ impl Executor for Processes<'_> {
     }
 
     fn simulate(&self, case: &SuiteCase) -> Result<Simulated, Interrupted> {
+        let network = case.benchmark.network;
+        let pass = match network.map(|it| (it.machines(case.threads), it.latency())) {
+            Some((machines @ 2.., latency)) => Pass::SimulatedCluster { machines, latency },
+            _ => Pass::Simulated,
+        };
         let reply = match case.program {
             Some(_) => Fault::skipped("cannot be simulated: it is an outside program").into(),
-            None => self.ask(case, Pass::Simulated, &[])?,
+            None => self.ask(case, pass, &[])?,
         };
         Ok(protocol::simulation(reply, case))
     }

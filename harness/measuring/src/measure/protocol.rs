@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
+use searchbench_kit::Goal;
 use searchbench_runner::protocol;
 pub(super) use searchbench_runner::protocol::{
     EngineWork, Fault, Pass, REPLY_PREFIX, Reply, VERSION,
@@ -11,7 +12,6 @@ pub(super) use searchbench_runner::protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::capture::one_line;
-use super::child::Values;
 use crate::suite::{Input, Patterns, SuiteCase};
 use crate::system;
 use searchbench_results::record::{Clock, Sample, Simulated, Status};
@@ -53,6 +53,14 @@ pub(super) struct ProgramWork {
     pub limit: Option<Duration>,
     pub values: Values,
     pub clock: Option<Clock>,
+}
+
+/// How to read and compare a problem's values.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Values {
+    pub goal: Option<Goal>,
+    /// Whether they have fractions, so that the dot of `14.200` begins one.
+    pub are_real: bool,
 }
 
 impl ProgramWork {

@@ -8,6 +8,7 @@ use searchbench_kit::cpu;
 use searchbench_results::escape;
 use searchbench_results::record::{FORMAT_VERSION, Machine, RunInfo};
 
+use super::capture::one_line;
 use crate::runner::Runner;
 use crate::suite::Suite;
 use crate::{revision, system};
@@ -16,8 +17,7 @@ use crate::{revision, system};
 pub fn describe(suite: &Suite, runner: &Runner, command: String) -> Result<RunInfo> {
     let mut notes = notes();
     let commit = revision::present_commit().unwrap_or_else(|error| {
-        let cause =
-            escape::plain(&Vec::from_iter(format!("{error:#}").split_whitespace()).join(" "));
+        let cause = escape::plain(&one_line(&format!("{error:#}")));
         notes.push(format!(
             "The commit was not recorded, so `trend` cannot place this run: {cause}"
         ));

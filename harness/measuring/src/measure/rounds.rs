@@ -3,9 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use searchbench_results::record::{
-    Ceiling, Checked, Sample, Status, Store, Tables, Timing, TraceRow,
-};
+use searchbench_results::record::{Ceiling, Checked, Sample, Status, Store, Tables, Timing};
 
 use super::judge::Judge;
 use super::plan::CaseKey;
@@ -128,14 +126,14 @@ impl<'a> Session<'a> {
             // An interrupted round gets its verdicts too.
             measured.and(self.settle())?;
         }
-        let sharpened = self.sharpen(&cases, rounds, announce);
-        sharpened.and(self.settle())?;
+        let refined = self.refine(&cases, rounds, announce);
+        refined.and(self.settle())?;
         Ok(self.samples)
     }
 
     /// Adds rounds for the cases whose intervals are wider than the precision. The budget is checked
     /// only between instances, so that every sample has its partners from the same round.
-    fn sharpen(
+    fn refine(
         &mut self,
         cases: &[SuiteCase],
         rounds: u32,
@@ -143,7 +141,7 @@ impl<'a> Session<'a> {
     ) -> Result<()> {
         let mut done = 0;
         while (self.has_budget)() {
-            let wanted = precision::cases_to_sharpen(&self.suite.info, &self.samples, done);
+            let wanted = precision::cases_to_refine(&self.suite.info, &self.samples, done);
             if wanted.is_empty() {
                 break;
             }
@@ -285,21 +283,4 @@ fn harmonic_mean(samples: &[Sample]) -> Option<f64> {
     let rates = samples.iter().map(|sample| Some(1.0 / sample.seconds?));
     let rate: f64 = rates.sum::<Option<f64>>()?;
     (!samples.is_empty()).then(|| samples.len() as f64 / rate)
-}
-
-/// Traces the cases that ask for it. `warn` hears of each one that leaves no rows.
-pub fn trace(
-    suite: &Suite,
-    executor: &dyn Executor,
-    warn: &mut dyn FnMut(String),
-) -> Result<Vec<TraceRow>> {
-    let mut rows = Vec::new();
-    for case in plan::traced_cases(&suite.cases()) {
-        match executor.trace(&case)? {
-            Ok(spans) if spans.is_empty() => warn(format!("{case} records no spans to trace")),
-            Ok(spans) => rows.extend(spans),
-            Err(cause) => warn(format!("{case} was not traced: {cause}")),
-        }
-    }
-    Ok(rows)
 }

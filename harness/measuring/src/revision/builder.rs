@@ -13,12 +13,12 @@ use searchbench_results::record::Commit;
 use super::cargo::{Choice, Project};
 use super::git::Repository;
 use super::settings::Settings;
-use super::{Built, Checkout, Order};
+use super::{Built, Checkout, Request};
 use crate::{measure, system};
 
 pub(super) struct Builder<'a> {
     repository: &'a Repository,
-    order: &'a Order<'a>,
+    request: &'a Request<'a>,
     /// Where builds start, in the work tree.
     folder: PathBuf,
     /// Cargo's target folder for the work tree, unless it is in the usual place.
@@ -35,24 +35,28 @@ enum Recipe<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn new(repository: &'a Repository, here: &Path, order: &'a Order) -> Result<Self> {
+    pub(super) fn new(
+        repository: &'a Repository,
+        here: &Path,
+        request: &'a Request,
+    ) -> Result<Self> {
         let root = &repository.root;
-        let folders = [here.to_owned(), dunce::canonicalize(order.suite_folder)?];
+        let folders = [here.to_owned(), dunce::canonicalize(request.suite_folder)?];
         let with_manifest = folders.into_iter().find(|it| Project::is_around(it, root));
         let folder =
-            (with_manifest.clone().filter(|_| order.build.is_none())).unwrap_or(here.into());
+            (with_manifest.clone().filter(|_| request.build.is_none())).unwrap_or(here.into());
         let project = with_manifest.map(|it| Project::of(Command::new("cargo").current_dir(it)));
         let target = match &project {
             Some(Ok(project)) => project.moved_target(),
             _ => env::var_os("CARGO_TARGET_DIR").map(|it| here.join(it)),
         };
-        let recipe = match (order.build, project) {
+        let recipe = match (request.build, project) {
             (Some(line), _) => Recipe::Shell(line),
             (None, Some(project)) => {
                 let project = project.context("the work tree does not build")?;
-                Recipe::Cargo(project.choose(order.binary.map(|it| here.join(it)))?)
+                Recipe::Cargo(project.choose(request.binary.map(|it| here.join(it)))?)
             }
-            (None, None) if order.binary.is_some() => {
+            (None, None) if request.binary.is_some() => {
                 bail!(
                     "there is no Cargo.toml here, so --binary needs --build, the command that makes it"
                 )
@@ -62,7 +66,7 @@ impl<'a> Builder<'a> {
         let settings = Settings::of(repository, &folder)?;
         Ok(Self {
             repository,
-            order,
+            request,
             folder,
             target,
             settings,
@@ -77,7 +81,7 @@ impl<'a> Builder<'a> {
         let is_shell = matches!(self.recipe, Recipe::Shell(_));
         let build = |_| {
             if !matches!(self.recipe, Recipe::Nothing) {
-                (self.order.announce)(format!("Building {name}"));
+                (self.request.announce)(format!("Building {name}"));
             }
             (self.fill(commit.as_ref(), side, &checkout))
                 .with_context(|| format!("cannot copy {name} to {}", side.display()))?;
@@ -134,7 +138,7 @@ impl<'a> Builder<'a> {
                 let status = shell.stdout(io::stderr()).status()?;
                 ensure!(status.success(), "`{line}` ended with {status}");
                 let outside = "--binary must lie in the repository, where --build makes it";
-                let binary = match self.order.binary {
+                let binary = match self.request.binary {
                     Some(path) => Some(checkout.twin(&self.folder.join(path)).context(outside)?),
                     None => checkout.twin(&system::engines_file()?),
                 };

@@ -27,7 +27,7 @@ use git::Repository;
 pub use git::present_commit;
 
 /// Which revisions to build, and how.
-pub struct Order<'a> {
+pub struct Request<'a> {
     pub since: &'a str,
     /// Without it, the new side is the work tree.
     pub until: Option<&'a str>,
@@ -75,20 +75,20 @@ pub struct Built {
 }
 
 /// Builds both sides.
-pub fn build(order: &Order) -> Result<Revisions> {
+pub fn build(request: &Request) -> Result<Revisions> {
     let here = dunce::canonicalize(".")?;
     let repository = Repository::around(&here).context("--since needs a git repository")?;
-    let since = repository.resolve(order.since)?;
-    let until = order.until.map(|it| repository.resolve(it)).transpose()?;
+    let since = repository.resolve(request.since)?;
+    let until = request.until.map(|it| repository.resolve(it)).transpose()?;
     let added = repository.added_files(&since, until.as_ref())?;
-    let builder = Builder::new(&repository, &here, order)?;
-    let cache = Cache::of(&repository.root, order.announce)?;
+    let builder = Builder::new(&repository, &here, request)?;
+    let cache = Cache::of(&repository.root, request.announce)?;
     let new = builder.side(until, &cache.folder.join("new"))?;
     let old = builder.side(Some(since), &cache.folder.join("old"))?;
     ensure!(
         old.harness.is_some() || new.harness.is_none(),
         "`{}` has no binary that calls searchbench::main, so there is nothing to compare with; name a later revision",
-        order.since
+        request.since
     );
     Ok(Revisions {
         old,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use searchbench_kit::{Description, Refusal, Spec};
+use searchbench_results::names::without_parameters;
 use searchbench_results::record::{EngineInfo, InstanceInfo};
 use searchbench_runner::protocol::dialogue::{
     Ending, Event, Listing, Origin, Question, Reading, Response, Saving, Search, Topic,
@@ -59,7 +60,7 @@ impl RunnerProblem {
 
     /// The engine that `NAME[:key=value,...]` picks.
     pub fn select(&self, choice: &str) -> Result<&(Description, Origin), Refusal> {
-        let name = choice.split(':').next().unwrap_or_default().trim();
+        let name = without_parameters(choice);
         let found = (self.listing.engines.iter()).find(|(engine, _)| engine.name == name);
         if found.is_none() || choice.contains(':') {
             self.ask::<()>(Topic::Engine(choice.to_owned()))?;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use searchbench_kit::unknown_word;
 use searchbench_results::escape;
-use searchbench_results::record::{BenchmarkInfo, EngineInfo};
+use searchbench_results::record::{BenchmarkInfo, EngineInfo, Network};
+use toml::Value;
 
 use super::file::{BenchmarkTable, EngineTable, SuiteFile};
 use super::source::Source;
@@ -38,13 +39,12 @@ impl Scope<'_> {
         let (source, file, overrides) = (self.source, self.file, self.overrides);
         let problem = source.read(&table.problem, |name| self.problem(name))?;
         let name = source.read_key(&table.name, |name| values::name(name))?;
-        let own_threads = (source.read_key(&table.threads, Threads::read)?)
-            .or(source.read_key(&file.threads, Threads::read)?)
-            .map_or_else(|| vec![1], |threads| threads.0);
+        let own_threads = (source
+            .read_inherited([&table.threads, &file.threads], Threads::read)?)
+        .map_or_else(|| vec![1], |threads| threads.0);
         let threads = (overrides.threads.clone()).map_or_else(|| own_threads.clone(), |it| it.0);
         let simulate = (overrides.simulate.clone())
-            .or(source.read_key(&table.simulate, Threads::read)?)
-            .or(source.read_key(&file.simulate, Threads::read)?)
+            .or(source.read_inherited([&table.simulate, &file.simulate], Threads::read)?)
             .map_or_else(Vec::new, Threads::and_one);
         let seeds = source.read_key(&table.seeds, values::rounds)?;
         let own_rounds = source.read_key(&table.rounds, |count| {
@@ -58,15 +58,12 @@ impl Scope<'_> {
         let common_seeds = source.read_key(&file.seeds, values::rounds)?;
         let rounds = (overrides.rounds.or(seeds).or(own_rounds).or(common_seeds))
             .or(source.read_key(&file.rounds, values::rounds)?);
-        let limit = (overrides.limit)
-            .or(source.read_key(&table.limit, values::time)?)
-            .or(source.read_key(&file.limit, values::time)?);
+        let limit =
+            (overrides.limit).or(source.read_inherited([&table.limit, &file.limit], values::time)?);
         let timeout = (overrides.timeout)
-            .or(source.read_key(&table.timeout, values::time)?)
-            .or(source.read_key(&file.timeout, values::time)?);
+            .or(source.read_inherited([&table.timeout, &file.timeout], values::time)?);
         let memory_bytes = (overrides.memory)
-            .or(source.read_key(&table.memory, values::memory)?)
-            .or(source.read_key(&file.memory, values::memory)?);
+            .or(source.read_inherited([&table.memory, &file.memory], values::memory)?);
 
         let candidates = self.candidates(table, problem)?;
         let cases_each = candidates
@@ -103,6 +100,7 @@ impl Scope<'_> {
             clock: table.clock.or(file.clock),
             memory_bytes,
             threads,
+            network: self.network(table)?.filter(|_| !simulate.is_empty()),
             simulate,
             instances,
             ..BenchmarkInfo::default()
@@ -121,6 +119,31 @@ impl Scope<'_> {
             benchmark.tolerance.get_or_insert(BenchmarkInfo::TOLERANCE);
         }
         Ok(benchmark)
+    }
+
+    /// The machines that a benchmark's simulated workers are divided among.
+    fn network(&self, table: &BenchmarkTable) -> Result<Option<Network>> {
+        let (source, file) = (self.source, self.file);
+        let size = |&count: &usize| match count {
+            0 => Err("a machine needs at least one worker"),
+            _ => Ok(count),
+        };
+        let size = source.read_inherited(
+            [&table.workers_per_machine, &file.workers_per_machine],
+            size,
+        )?;
+        let latency = |value: &Value| match size {
+            Some(_) => values::parse_latency(&values::plain(value)),
+            None => Err(
+                "`latency` lies between simulated machines, so it needs `workers_per_machine`"
+                    .to_owned(),
+            ),
+        };
+        let latency = source.read_inherited([&table.latency, &file.latency], latency)?;
+        Ok(size.map(|workers_per_machine| Network {
+            workers_per_machine,
+            latency_seconds: latency.unwrap_or(values::DEFAULT_LATENCY).as_secs_f64(),
+        }))
     }
 
     /// A problem of the suite's own, or else of the binary's.

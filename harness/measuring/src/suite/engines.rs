@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use searchbench_kit::unknown_word;
+use searchbench_results::names::{split_at_parameters, without_parameters};
 use searchbench_results::record::{BenchmarkInfo, EngineInfo, InstanceInfo};
 use toml::Spanned;
 
@@ -68,7 +69,7 @@ impl Scope<'_> {
         if self.programs.contains_key(entry) {
             return Ok(vec![self.engine(entry, problem)?]);
         }
-        let (name, settings) = entry.split_at(entry.find(':').unwrap_or(entry.len()));
+        let (name, settings) = split_at_parameters(entry);
         let names = self.folders.get(&values::name(name)?);
         let alone = [name.to_owned()];
         let mut engines = Vec::new();
@@ -90,7 +91,7 @@ impl Scope<'_> {
             program.settings(choice)?;
             return Ok(program.describe(choice, table, &problem.listing().node));
         }
-        let name = choice.split(':').next().unwrap_or_default().trim();
+        let name = without_parameters(choice);
         let Some(problem) = problem.in_runner().filter(|_| is_rung(name)) else {
             let mut valid: Vec<&str> = problem.engines().iter().map(|rung| rung.name).collect();
             valid.extend((self.folders.keys().chain(self.programs.keys())).map(String::as_str));

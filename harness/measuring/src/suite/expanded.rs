@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::time::Duration;
 use std::{fmt, mem, ptr};
 
+use searchbench_results::names::case_name;
 use searchbench_results::record::{
     BenchmarkInfo, EngineInfo, InstanceInfo, NamedFile, Sample, Simulated, SuiteInfo, Target,
 };
@@ -243,7 +244,11 @@ impl SuiteCase<'_> {
 impl fmt::Display for SuiteCase<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (benchmark, instance) = (&self.benchmark.name, &self.instance.label);
-        let (engine, threads) = (&self.engine.name, self.threads);
-        write!(formatter, "{benchmark}/{instance}/{engine}/t{threads}")
+        formatter.write_str(&case_name(
+            benchmark,
+            instance,
+            &self.engine.name,
+            self.threads,
+        ))
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct SuiteFile {
     pub budget: Key<Value>,
     pub threads: Key<Value>,
     pub simulate: Key<Value>,
+    pub workers_per_machine: Key<usize>,
+    pub latency: Key<Value>,
     pub launcher: Key<Vec<String>>,
     #[serde(default)]
     pub problem: BTreeMap<Spanned<String>, ProblemTable>,
@@ -68,6 +70,8 @@ pub(super) struct BenchmarkTable {
     #[serde(default)]
     pub trace: bool,
     pub simulate: Key<Value>,
+    pub workers_per_machine: Key<usize>,
+    pub latency: Key<Value>,
     pub weak: Key<bool>,
 }
 

@@ -33,5 +33,6 @@ pub use patterns::Patterns;
 pub use placeholders::{Placeholders, mentions};
 pub use program::{Input, Program};
 pub use values::{
-    MAX_ROUNDS, Threads, parse_memory, parse_precision, parse_rounds, parse_share, parse_time,
+    DEFAULT_LATENCY, MAX_ROUNDS, Threads, parse_latency, parse_memory, parse_precision,
+    parse_rounds, parse_share, parse_time,
 };

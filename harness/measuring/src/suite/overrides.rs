@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use searchbench_results::names::without_parameters;
+
 use super::Threads;
 
 /// What the command line changes in a suite.
@@ -30,7 +32,7 @@ pub struct Overrides {
 impl Overrides {
     /// Whether an engine that this binary lacks is left out, and not a mistake.
     pub(super) fn may_lack(&self, problem: &str, choice: &str) -> bool {
-        let name = choice.split(':').next().unwrap_or_default().trim();
+        let name = without_parameters(choice);
         let mut retired = self.retired_engines.iter();
         self.skip_unknown_engines || retired.any(|old| old.0 == problem && old.1 == name)
     }

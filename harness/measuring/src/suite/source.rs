@@ -132,6 +132,15 @@ impl Source {
         let value = key.as_ref();
         value.map(|value| self.read(value, convert)).transpose()
     }
+
+    /// The benchmark's `own` key, or else the one that is `common` to the suite. Both are checked.
+    pub(super) fn read_inherited<T, U, E: Display>(
+        &self,
+        [own, common]: [&Key<T>; 2],
+        convert: impl Fn(&T) -> Result<U, E>,
+    ) -> Result<Option<U>> {
+        Ok((self.read_key(own, &convert)?).or(self.read_key(common, &convert)?))
+    }
 }
 
 /// Puts serde's messages in a suite's terms, with the nearest valid key.

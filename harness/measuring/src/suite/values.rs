@@ -10,6 +10,9 @@ use toml::Value;
 use crate::system;
 
 pub const MAX_ROUNDS: u32 = 10_000;
+/// Between simulated machines.
+pub const DEFAULT_LATENCY: Duration = Duration::from_micros(20);
+const LONGEST_LATENCY: Duration = Duration::from_secs(1);
 const MAX_NAME: usize = 200;
 /// A year. Longer times would overflow the clocks.
 const MAX_SECONDS: f64 = 365.0 * 86_400.0;
@@ -46,6 +49,16 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
 
 pub(super) fn time(value: &Value) -> Result<Duration, String> {
     parse_time(&plain(value))
+}
+
+/// Reads the time that a message takes from one machine to another.
+pub fn parse_latency(text: &str) -> Result<Duration, String> {
+    match parse_time(text)? {
+        time if time <= LONGEST_LATENCY => Ok(time),
+        _ => Err(format!(
+            "`{text}` is too long for a latency; use at most 1s"
+        )),
+    }
 }
 
 /// Reads `5%` as 0.05. A bare number could mean either, so the sign is needed.

@@ -336,3 +336,30 @@ fn a_figure_for_a_paper_has_its_width_and_no_small_or_colliding_text() {
         assert!(smallest / units * Width::COLUMN.points() >= 7.0);
     }
 }
+
+#[test]
+fn the_threads_of_several_ranks_are_not_said_to_share_one_machine() {
+    let says_crowded = |ranks: usize| {
+        let plain = EngineInfo {
+            name: "e".into(),
+            exact: true,
+            parallel: true,
+            ..EngineInfo::default()
+        };
+        let spread = plain.on_ranks(ranks);
+        let samples = [steady("8", "e", 1, 1.0), steady("8", &spread.name, 4, 0.3)];
+        let mut run = RunInfo::default();
+        run.machine.usable_cpus = 2;
+        let mut engines = vec![plain, spread];
+        engines.dedup();
+        run.suite.benchmarks.push(BenchmarkInfo {
+            name: "b".into(),
+            engines,
+            ..BenchmarkInfo::default()
+        });
+        let charts = charts(&Summary::of(&run, &samples.concat()));
+        let texts = String::from_iter(charts.iter().map(|it| it.svg(Chart::WIDE)));
+        ["on 2 CPUs", "more threads than CPUs"].map(|words| texts.contains(words))
+    };
+    assert_eq!([says_crowded(1), says_crowded(2)], [[true; 2], [false; 2]]);
+}

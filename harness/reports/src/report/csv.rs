@@ -92,7 +92,7 @@ fn row(
         .exact("disqualified", Some(case.disqualified))
         .metric(case, Metric::Process)
         .metric(case, Metric::OwnMemory)
-        .exact("precision_met", case.is_sharp)
+        .exact("precision_met", case.meets_precision)
         .number("lost_to_idle", lost(0))
         .number("lost_to_extra_nodes", lost(1))
         .number("lost_to_slower_nodes", lost(2))

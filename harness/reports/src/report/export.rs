@@ -70,7 +70,7 @@ fn case(case: &CaseSummary) -> Case {
         "engine": *case.engine, "threads": case.threads, "status": case.status, "error": case.error,
         "disqualified": case.disqualified, "samples": case.samples, "timing": case.timing,
         "median_seconds": case.seconds.map(|it| it.value), "median_seconds_low": low,
-        "median_seconds_high": high, "nodes": case.nodes,
+        "median_seconds_high": high, "nodes": case.nodes, "precision_met": case.meets_precision,
     });
     for &metric in Metric::ALL {
         figures[metric.key()] = number(case, metric);

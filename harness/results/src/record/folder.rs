@@ -8,9 +8,9 @@ use std::slice::from_ref;
 use anyhow::{Context as _, Result, anyhow, bail, ensure};
 
 use super::{
-    CEILING_FILE, Ceiling, NamedFile, PROGRESS_FILE, Progress, RUN_FILE, RunInfo, SAMPLES_FILE,
-    SIMULATED_FILE, Sample, Simulated, TRACE_FILE, Tables, TraceRow, Written, durable, extension,
-    read, row,
+    CEILING_FILE, Ceiling, Continuation, NamedFile, PROGRESS_FILE, Progress, RUN_FILE, RunInfo,
+    SAMPLES_FILE, SIMULATED_FILE, Sample, Simulated, TRACE_FILE, Tables, TraceRow, Written,
+    durable, read, row,
 };
 
 const LOCK_FILE: &str = ".lock";
@@ -39,15 +39,6 @@ pub trait Store {
     fn replace_samples(&mut self, samples: &[Sample]) -> Result<()>;
 }
 
-/// How a run goes on in a folder that holds one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Sequel {
-    /// With the same suite.
-    Resume,
-    /// With a suite that may have grown.
-    Extend,
-}
-
 /// A folder that no other run can write while this value lives.
 pub struct Folder {
     path: PathBuf,
@@ -68,7 +59,11 @@ impl Folder {
     }
 
     /// Continues the run in a folder, or starts it if it never got that far.
-    pub fn reopen(path: &Path, run: &RunInfo, sequel: Sequel) -> Result<(Self, Tables)> {
+    pub fn reopen(
+        path: &Path,
+        run: &RunInfo,
+        continuation: Continuation,
+    ) -> Result<(Self, Tables)> {
         let mut folder = Self::lock(path, run)?;
         let info = path.join(RUN_FILE);
         if !info.exists() {
@@ -78,7 +73,7 @@ impl Folder {
         let earlier = read::run_info(&info)?;
         let refusal = |what: String| {
             let (path, command) = (path.display(), &earlier.command);
-            let verb = if sequel == Sequel::Resume {
+            let verb = if continuation == Continuation::Resume {
                 "resume"
             } else {
                 "extend"
@@ -87,7 +82,7 @@ impl Folder {
                 "cannot {verb} {path}: {what} since `{command}` began it; start a new run in another folder"
             )
         };
-        if let Some(change) = change(&earlier, run, sequel) {
+        if let Some(change) = continuation.obstacle(&earlier, run) {
             return Err(refusal(change));
         }
         let rows = Tables {
@@ -277,29 +272,6 @@ impl Folder {
             false => Ok(()),
         }
     }
-}
-
-/// What would make new samples incomparable with the earlier ones.
-fn change(earlier: &RunInfo, now: &RunInfo, sequel: Sequel) -> Option<String> {
-    let is_resumed = sequel == Sequel::Resume;
-    let machine = |run: &RunInfo| (run.machine.cpu.clone(), run.machine.usable_cpus);
-    let part = |run: &RunInfo| run.part.map(|it| (it.index, it.of));
-    let changes = [
-        ("build", is_resumed && earlier.build != now.build),
-        ("machine", machine(earlier) != machine(now)),
-        ("--shard", part(earlier) != part(now)),
-        (
-            "--measure",
-            earlier.counter.is_some() != now.counter.is_some(),
-        ),
-        (
-            "suite",
-            is_resumed && earlier.suite.fingerprint != now.suite.fingerprint,
-        ),
-    ];
-    let first = changes.into_iter().find(|&(_, changed)| changed);
-    let first = first.map(|(name, _)| format!("the {name} has changed"));
-    first.or_else(|| extension::change(earlier, now).filter(|_| !is_resumed))
 }
 
 impl Store for Folder {

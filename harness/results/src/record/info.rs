@@ -7,7 +7,7 @@ use searchbench_kit::{Goal, Value};
 pub use searchbench_runner::protocol::dialogue::{Build, Instance as InstanceInfo};
 use serde::{Deserialize, Serialize};
 
-use super::{NamedFile, Target};
+use super::{NamedFile, Network, Target};
 
 /// The version of a results folder's format.
 pub const FORMAT_VERSION: u32 = 1;
@@ -119,6 +119,9 @@ pub struct BenchmarkInfo {
     /// The numbers of workers that parallel engines are simulated on, which begin with 1 if any.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub simulate: Vec<usize>,
+    /// Set if the simulated workers are divided among machines.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub network: Option<Network>,
     /// The words that start an engine on several ranks, if it has such an engine.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub launcher: Vec<String>,

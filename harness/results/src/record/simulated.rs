@@ -1,6 +1,9 @@
-//! The rows of `simulated.csv`.
+//! The rows of `simulated.csv`, and the machines that their workers were on.
+
+use std::time::Duration;
 
 use searchbench_kit::Value;
+use serde::{Deserialize, Serialize};
 
 use super::row::columns;
 use super::{Checked, Sample, Status};
@@ -46,5 +49,24 @@ impl Simulated {
             error: self.error.clone(),
             ..Sample::default()
         }
+    }
+}
+
+/// Simulated machines of one size, which talk only in messages.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Network {
+    pub workers_per_machine: usize,
+    /// The time that a message takes.
+    pub latency_seconds: f64,
+}
+
+impl Network {
+    /// The fewest machines that hold so many `workers`.
+    pub fn machines(self, workers: usize) -> usize {
+        workers.div_ceil(self.workers_per_machine.max(1))
+    }
+
+    pub fn latency(self) -> Duration {
+        Duration::from_secs_f64(self.latency_seconds)
     }
 }

@@ -11,15 +11,15 @@ pub enum Stopping {
     Fixed,
     /// Sampling went on until the interval was narrow. That favours the moments at which an ordinary
     /// interval is narrow by luck, so this one is a confidence sequence, which holds at all moments.
-    WhenSharp,
+    WhenPrecise,
 }
 
 impl Stopping {
     /// The median of positive values, with an interval.
     pub fn median(self, values: impl IntoIterator<Item = f64>) -> Option<Estimate> {
         let values = sorted(values);
-        let anytime = (self == Self::WhenSharp).then(|| anytime_median(&values));
-        // Values too few for a sequence are never called sharp, so they have not stopped themselves.
+        let anytime = (self == Self::WhenPrecise).then(|| anytime_median(&values));
+        // Values too few for a sequence are never called precise, so they have not stopped themselves.
         anytime.flatten().or_else(|| median_estimate(values))
     }
 }
@@ -64,7 +64,7 @@ mod tests {
                 let value = noise(random.random());
                 values.insert(values.partition_point(|&it| it < value), value);
             }
-            let median = Stopping::WhenSharp.median(values).unwrap();
+            let median = Stopping::WhenPrecise.median(values).unwrap();
             (median.low()..=median.high()).contains(&1.0)
         };
         (0..TRIALS).filter(holds).count()
@@ -80,7 +80,7 @@ mod tests {
     }
 
     #[test]
-    fn six_equal_values_are_not_yet_sharp() {
+    fn six_equal_values_are_not_yet_precise() {
         assert_eq!((margin([1.0; 6]), margin([1.0; 7])), (f64::INFINITY, 0.0));
     }
 }

@@ -6,6 +6,7 @@ use searchbench_kit::Value;
 
 use super::metric::Figures;
 use super::{Entrant, Metric, Rank, Scaling};
+use crate::names::case_name;
 use crate::record::{BenchmarkInfo, Checked, Sample, Status, Timing};
 use crate::stats::{self, Estimate, Stopping};
 
@@ -60,8 +61,8 @@ pub struct CaseSummary {
     /// The engine's own counters, or the last in order if they vary.
     pub(super) counters: Box<str>,
     pub(super) stopping: Stopping,
-    /// Whether its ratios are as sharp as the run asked, if it asked.
-    pub is_sharp: Option<bool>,
+    /// Whether its ratios are as precise as the run asked, if it asked.
+    pub meets_precision: Option<bool>,
     /// The baseline's time over its own.
     pub speed: Option<Estimate>,
     /// Its place among the cases of its instance.
@@ -73,10 +74,7 @@ pub struct CaseSummary {
 impl CaseSummary {
     /// As in `queens/12/simd/t1`.
     pub fn name(&self) -> String {
-        format!(
-            "{}/{}/{}/t{}",
-            self.benchmark, self.instance, self.engine, self.threads
-        )
+        case_name(&self.benchmark, &self.instance, &self.engine, self.threads)
     }
 
     pub fn entrant(&self) -> Entrant {

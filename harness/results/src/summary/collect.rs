@@ -72,7 +72,7 @@ impl Collector {
     pub(super) fn finish(self, ceilings: &[Ceiling], selection: &Selection) -> Summary {
         let mut unlisted = self.names.strangers("benchmark");
         let precision = self.run.suite.precision;
-        let stopping = precision.map_or(Stopping::Fixed, |_| Stopping::WhenSharp);
+        let stopping = precision.map_or(Stopping::Fixed, |_| Stopping::WhenPrecise);
         let mut fields = Vec::new();
         let mut benchmarks = Vec::new();
         let mut pending = Vec::from_iter(self.benchmarks.into_iter().zip(self.names.places()));
@@ -102,7 +102,7 @@ impl Collector {
             }
         }
         if let Some(precision) = precision {
-            (benchmarks.iter_mut()).for_each(|benchmark| benchmark.mark_sharp_cases(precision));
+            (benchmarks.iter_mut()).for_each(|benchmark| benchmark.mark_precise_cases(precision));
         }
         Summary {
             run: self.run,

@@ -1,4 +1,4 @@
-//! The ratios that are not yet as sharp as a run asked.
+//! The ratios that are not yet as precise as a run asked.
 
 use std::collections::HashSet;
 
@@ -7,7 +7,7 @@ use super::{Benchmark, CaseSummary};
 use crate::stats;
 
 /// A figure whose interval is too wide.
-pub struct Blunt<'a> {
+pub struct Imprecise<'a> {
     pub case: &'a CaseSummary,
     /// What its ratio is against; `None` for the time of a case that has no rival.
     pub against: Option<&'a CaseSummary>,
@@ -18,7 +18,7 @@ pub struct Blunt<'a> {
 impl Benchmark {
     /// Of each case's ratios to the baseline, to itself on one thread and to the best serial engine,
     /// those that are not known to within `precision`.
-    pub fn blunt_figures(&self, precision: f64) -> Vec<Blunt<'_>> {
+    pub fn imprecise_figures(&self, precision: f64) -> Vec<Imprecise<'_>> {
         let mut figures = Vec::new();
         for cases in self.by_instance() {
             let competing = || cases.iter().filter(|case| case.competes());
@@ -37,7 +37,7 @@ impl Benchmark {
                 rivals.sort_by_key(|rival| rival.entrant());
                 rivals.dedup_by_key(|rival| rival.entrant());
                 let rivals = rivals.into_iter().map(Some).chain(is_alone.then_some(None));
-                figures.extend(rivals.map(|against| Blunt {
+                figures.extend(rivals.map(|against| Imprecise {
                     case,
                     against,
                     margin: match against {
@@ -53,12 +53,12 @@ impl Benchmark {
         figures
     }
 
-    pub(super) fn mark_sharp_cases(&mut self, precision: f64) {
+    pub(super) fn mark_precise_cases(&mut self, precision: f64) {
         let key = |case: &CaseSummary| (case.instance_index, case.entrant());
-        let figures = self.blunt_figures(precision);
-        let blunt: HashSet<_> = figures.iter().map(|figure| key(figure.case)).collect();
+        let figures = self.imprecise_figures(precision);
+        let imprecise: HashSet<_> = figures.iter().map(|figure| key(figure.case)).collect();
         for case in self.cases.iter_mut().filter(|case| case.competes()) {
-            case.is_sharp = Some(!blunt.contains(&key(case)));
+            case.meets_precision = Some(!imprecise.contains(&key(case)));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What a benchmark sets out to learn, judged by what it runs.
 
 use super::{Benchmark, Entrant, Focus, HeadToHead};
+use crate::names::without_parameters;
 use crate::record::BenchmarkInfo;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,8 +16,8 @@ pub enum Question {
 
 /// Whether the engines are the baseline and variants of it, such as `solver:parity=off`.
 pub(super) fn is_ablation(info: &BenchmarkInfo) -> bool {
-    let mut plain_names = info.engines.iter().map(|it| it.name.split(':').next());
-    info.engines.len() > 1 && plain_names.all(|name| name == Some(&info.relative_to))
+    let mut plain_names = info.engines.iter().map(|it| without_parameters(&it.name));
+    info.engines.len() > 1 && plain_names.all(|name| name == info.relative_to)
 }
 
 impl Benchmark {

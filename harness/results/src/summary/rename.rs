@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 use searchbench_kit::unknown_word;
 
 use super::{Benchmark, Summary};
+use crate::names::split_at_parameters;
 use crate::record::Limit;
 
 /// Old names with their new ones.
@@ -17,7 +18,9 @@ impl Renames {
     /// hold commas and equals signs, so only the `runs` can tell where it ends.
     pub fn parse<'a>(lists: &[String], runs: impl Iterator<Item = &'a Summary>) -> Result<Self> {
         let engines = runs.flat_map(|run| run.fields.iter().flatten());
-        let known: BTreeSet<&str> = engines.flat_map(|it| [it.as_str(), split(it).0]).collect();
+        let known: BTreeSet<&str> = engines
+            .flat_map(|it| [it.as_str(), split_at_parameters(it).0])
+            .collect();
         let mut renames = Vec::new();
         for list in lists {
             let mut rest = list.trim();
@@ -51,7 +54,7 @@ impl Renames {
     /// A name without parameters also renames the engine's variants.
     pub fn of(&self, name: &str) -> String {
         let new = |old: &str| Some(self.0.iter().rfind(|it| it.0 == old)?.1.as_str());
-        let (plain, parameters) = split(name);
+        let (plain, parameters) = split_at_parameters(name);
         match new(name) {
             Some(new) => new.to_owned(),
             None => format!("{}{parameters}", new(plain).unwrap_or(plain)),
@@ -63,11 +66,6 @@ impl Renames {
             *name = self.of(name);
         }
     }
-}
-
-/// A name before its colon, and from there on.
-fn split(name: &str) -> (&str, &str) {
-    name.split_at(name.find(':').unwrap_or(name.len()))
 }
 
 impl Summary {
@@ -90,7 +88,7 @@ impl Benchmark {
         let mut taken = HashSet::new();
         for (place, engine) in self.info.engines.iter_mut().enumerate() {
             // A variant's new name may no longer tell which engine it is a variant of.
-            let (plain, parameters) = split(&engine.name);
+            let (plain, parameters) = split_at_parameters(&engine.name);
             (self.spelled_out).insert(place, renames.of(plain) + parameters);
             if !parameters.is_empty() && old.contains(plain) {
                 engine.builds_on = Some(plain.to_owned());

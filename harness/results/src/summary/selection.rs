@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use searchbench_kit::unknown_word;
 
 use super::{Benchmark, Summary};
+use crate::names::without_parameters;
 use crate::record::{Limit, Target};
 
 /// Which engines to summarise, and against which.
@@ -18,7 +19,7 @@ pub struct Selection {
 }
 
 fn stands_for(name: &str, engine: &str) -> bool {
-    name == engine || Some(name) == engine.split(':').next()
+    name == engine || name == without_parameters(engine)
 }
 
 impl Selection {

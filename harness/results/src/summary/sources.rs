@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::collect::Collector;
 use super::{CaseSummary, Selection, Summary};
+use crate::names::case_name;
 use crate::record::{
     CEILING_FILE, PROGRESS_FILE, RUN_FILE, RunInfo, SAMPLES_FILE, SIMULATED_FILE, Sample,
     Simulated, read,
@@ -71,10 +72,7 @@ impl Summary {
             );
         }
         read::progress(&path, |row| {
-            let name = format!(
-                "{}/{}/{}/t{}",
-                row.benchmark, row.instance, row.engine, row.threads
-            );
+            let name = case_name(&row.benchmark, &row.instance, &row.engine, row.threads);
             if let Some((&(place, case), best)) = places.get(&name).zip(row.best) {
                 let rounds = self.benchmarks[place].improvements.entry(case).or_default();
                 rounds

@@ -1,6 +1,6 @@
 //! What every check demands first: that the engines finish, and are right.
 
-use super::judgement::{Gate, Judgement, Verdict, mishap, never_vacuous, simulated_name};
+use super::judgement::{Gate, Judgement, Verdict, failure_figure, never_vacuous, simulated_name};
 use crate::record::{Checked, Status};
 use crate::summary::Summary;
 use crate::units::counted;
@@ -38,7 +38,7 @@ pub fn judge_answers(summary: &Summary, only_gate: bool) -> Vec<Judgement> {
             Status::Skipped => Verdict::Skipped,
             _ => Verdict::Fail,
         };
-        let figure = mishap(status, error);
+        let figure = failure_figure(status, error);
         Judgement::new(Gate::Answers, name, figure, LIMIT, verdict)
     }));
     never_vacuous(judgements, Gate::Answers, "no case could run")

@@ -6,7 +6,9 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::judgement::{Figure, Gate, Judgement, Verdict, mishap, never_vacuous, simulated_name};
+use super::judgement::{
+    Figure, Gate, Judgement, Verdict, failure_figure, never_vacuous, simulated_name,
+};
 use super::targets::steady_nodes;
 use crate::record::{Simulated, Status};
 use crate::summary::Summary;
@@ -110,7 +112,7 @@ fn node_counts(summary: &Summary) -> Found<u64> {
 fn schedules(summary: &Summary) -> Found<Schedule> {
     let schedule = |row: &Simulated| match (row.status, row.span, row.nodes) {
         (Status::Ok, Some(span), Some(nodes)) => Ok(Schedule { span, nodes }),
-        _ => Err(mishap(row.status, &row.error)),
+        _ => Err(failure_figure(row.status, &row.error)),
     };
     let rows = summary.simulations();
     rows.map(|it| (simulated_name(it), schedule(it))).collect()

@@ -124,7 +124,7 @@ impl Judgement {
     }
 }
 
-/// The two texts of a [`Judgement`]'s figure. They differ only for a [`mishap`].
+/// The two texts of a [`Judgement`]'s figure. They differ only for a [`failure_figure`].
 #[derive(Clone)]
 pub struct Figure {
     whole: String,
@@ -156,12 +156,7 @@ pub fn never_vacuous(mut judgements: Vec<Judgement>, gate: Gate, why: &str) -> V
     judgements
 }
 
-/// A case's name in judgements and in baselines, as `--filter` sees it.
-pub fn case_name(benchmark: &str, instance: &str, engine: &str, threads: usize) -> String {
-    format!("{benchmark}/{instance}/{engine}/t{threads}")
-}
-
-/// The same for a case on simulated workers, as in `queens/12/stealing/w64`.
+/// The name of a case on simulated workers, as in `queens/12/stealing/w64`.
 pub fn simulated_name(row: &Simulated) -> String {
     let (benchmark, instance, engine) = (&row.benchmark, &row.instance, &row.engine);
     format!("{benchmark}/{instance}/{engine}/w{}", row.workers)
@@ -171,7 +166,7 @@ pub fn simulated_name(row: &Simulated) -> String {
 ///
 /// An `error` may quote a program's output or its command, and either can hold a secret. Only the
 /// objection to a wrong answer is all our own words, so only that is published.
-pub fn mishap(status: Status, error: &str) -> Figure {
+pub fn failure_figure(status: Status, error: &str) -> Figure {
     let whole = match status {
         _ if error.is_empty() => return status.as_str().into(),
         Status::Wrong => return format!("{status}: {error}").into(),

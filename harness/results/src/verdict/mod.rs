@@ -11,7 +11,7 @@ mod verdicts;
 pub use answers::judge_answers;
 pub use baseline::Baseline;
 pub use judgement::{
-    Change, Figure, Gate, Judgement, Verdict, case_name, mishap, never_vacuous, simulated_name,
+    Change, Figure, Gate, Judgement, Verdict, failure_figure, never_vacuous, simulated_name,
 };
 pub use targets::judge_targets;
 pub use verdicts::{Measure, Verdicts};

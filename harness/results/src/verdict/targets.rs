@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::judgement::{Figure, Gate, Judgement, Verdict, mishap};
+use super::judgement::{Figure, Gate, Judgement, Verdict, failure_figure};
 use crate::record::{Limit, Target};
 use crate::summary::{Benchmark, CaseSummary, Entrant, Metric, Summary};
 use crate::units::{Unit, grouped};
@@ -125,7 +125,7 @@ fn measure(limit: &Limit, case: &CaseSummary, peers: &[CaseSummary]) -> Finding 
 /// The count that every round gave, or why there is none.
 pub(super) fn steady_nodes(case: &CaseSummary) -> Result<u64, Figure> {
     if !case.is_ok() {
-        Err(mishap(case.status, &case.error))
+        Err(failure_figure(case.status, &case.error))
     } else if !case.nodes_repeat() {
         Err("the node count differs between rounds".into())
     } else {
@@ -150,7 +150,7 @@ fn rival<'a>(
 /// The case, or why its figures count for nothing.
 fn competing(case: &CaseSummary) -> Result<&CaseSummary, Figure> {
     match (case.is_ok(), case.disqualified) {
-        (false, _) => Err(mishap(case.status, &case.error)),
+        (false, _) => Err(failure_figure(case.status, &case.error)),
         (true, true) => Err("gave a wrong answer elsewhere".into()),
         (true, false) => Ok(case),
     }

@@ -15,15 +15,25 @@ mod workers;
 
 use crate::record::Status;
 use crate::summary::{Benchmark, Cause, Entrant, Focus, Summary};
-use crate::units::{counted, grouped, listed};
+use crate::units::{Unit, counted, grouped, listed};
 pub use findings::{findings, headline, simulated_finding};
 pub use glance::{Glance, Remarked};
 pub use terms::Term;
 pub use warnings::{about_programs, warnings};
 
-/// What a reader must know beside any simulated figure.
-pub const SIMULATION_LEAVES_OUT: &str = "A simulation leaves out caches, memory bandwidth and \
-    clock speed, and takes every node to cost the same, so expect less of real cores.";
+/// What a reader must know beside any simulated figure of `benchmark`.
+pub fn about_simulation(benchmark: &Benchmark) -> String {
+    let machines = benchmark.info.network.map(|network| {
+        let workers = counted(network.workers_per_machine, "worker");
+        let latency = Unit::Seconds.tick(network.latency_seconds);
+        format!(
+            "A simulated machine has up to {workers}, and a message between two takes {latency}."
+        )
+    });
+    let left_out = "A simulation leaves out caches, memory bandwidth and clock speed, and takes \
+        every node to cost the same, so expect less of real cores.";
+    joined([machines, Some(left_out.to_owned())], " ")
+}
 
 /// The note on a case whose threads had to share CPUs.
 pub const OVERSUBSCRIBED: &str = "more threads than CPUs";

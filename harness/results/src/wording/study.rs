@@ -62,7 +62,7 @@ fn clocks(benchmark: &Benchmark) -> Option<String> {
         .filter(|it| benchmark.reports_own_time(it));
     let who = failures::engines_of(cases).filter(|_| benchmark.info.engines.len() > 1)?;
     Some(format!(
-        "Timed by their own clocks, which may count CPU time where others count wall time: {who}. The suite's key “clock” puts all on one."
+        "The times of {who} are self-reported, and may be CPU time where others are wall time. To time all alike, set “clock” in the suite."
     ))
 }
 

@@ -87,7 +87,7 @@ fn first_of_each_engine<'a>(
 fn short_of_precision(summary: &Summary) -> Option<String> {
     let precision = summary.run.suite.precision?;
     let benchmarks = summary.benchmarks.iter();
-    let figures = Vec::from_iter(benchmarks.flat_map(|it| it.blunt_figures(precision)));
+    let figures = Vec::from_iter(benchmarks.flat_map(|it| it.imprecise_figures(precision)));
     let worst = figures
         .iter()
         .max_by(|a, b| a.margin.total_cmp(&b.margin))?;
@@ -140,13 +140,13 @@ fn few_samples(summary: &Summary) -> Option<String> {
 }
 
 fn noise(summary: &Summary) -> Option<String> {
-    // Noise has done no harm to a case that is as sharp as was asked.
+    // Noise has done no harm to a case that is as precise as was asked.
     let mut noisy = Vec::from_iter(summary.noisy_cases());
-    noisy.retain(|(case, _)| case.is_sharp != Some(true));
+    noisy.retain(|(case, _)| case.meets_precision != Some(true));
     let (worst, spread) = noisy.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let remedy = match summary.run.suite.precision {
         Some(_) => "",
-        None => ", or add `--precision 5%` for more rounds until the ratios are that sharp",
+        None => ", or add `--precision 5%` for more rounds until the ratios are that precise",
     };
     Some(format!(
         "Times are noisy in {} of {}; at worst, the middle half of the samples spans {} of the median ({}). Stop other programs{remedy}.",

@@ -102,9 +102,12 @@ impl Speaker<'_> {
             return Vec::new();
         };
         let workers = counted(entrant.threads, "simulated worker");
+        let machines = (benchmark.info.network)
+            .map(|it| format!(" in {}", counted(it.machines(entrant.threads), "machine")));
         let first = format!(
-            "On {} ({}), which is no measurement, the highest speed-up is {} for {}. {}",
+            "On {}{} ({}), which is no measurement, the highest speed-up is {} for {}. {}",
             self.using(terms::SIMULATED_WORKERS, workers),
+            machines.unwrap_or_default(),
             benchmark.total(&focus),
             self.using(terms::SPEEDUP, Unit::Ratio.show(best.speedup)),
             benchmark.engine(entrant).name,

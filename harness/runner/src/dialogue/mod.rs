@@ -16,7 +16,7 @@ use serde::Serialize;
 pub use crate::files::split_home;
 use crate::protocol::Fault;
 use crate::protocol::dialogue::{Build, Catalogue, Message, Question, Search, Topic};
-use crate::registry::AnyProblem;
+use crate::registry::Entry;
 use crate::system::{self, interrupt};
 use crate::{Mpi, Registry};
 use line::Line;
@@ -65,12 +65,7 @@ pub fn converse(
     }
 }
 
-fn discuss(
-    problem: &dyn AnyProblem,
-    topic: Topic,
-    session: &mut Session,
-    line: &Arc<Line>,
-) -> String {
+fn discuss(problem: &Entry, topic: Topic, session: &mut Session, line: &Arc<Line>) -> String {
     match topic {
         Topic::Engine(choice) => unless_refused(|| problem.check_choice(&choice)),
         Topic::Read(spec, folder) => unless_refused(|| problem.read(&spec, folder.as_ref())),

@@ -46,8 +46,7 @@ impl Source {
     }
 }
 
-/// The fingerprint of an instance's JSON, which is never written out.
-pub(crate) fn fingerprint(instance: &impl Serialize) -> serde_json::Result<Fingerprint> {
+fn fingerprint(instance: &Value) -> serde_json::Result<Fingerprint> {
     let mut fingerprint = Fingerprint::default();
     let mut writer = BufWriter::new(&mut fingerprint);
     serde_json::to_writer(&mut writer, instance)?;

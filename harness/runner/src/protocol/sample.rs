@@ -100,6 +100,8 @@ pub enum Pass {
     Traced,
     /// Search once, with simulated workers in place of the threads.
     Simulated,
+    /// The same, with the workers divided among `machines` that are `latency` apart.
+    SimulatedCluster { machines: usize, latency: Duration },
     /// Search twice, with another instance in between, and expect the same result. On one thread,
     /// audit the engine first.
     Reused { between: Json },

@@ -1,233 +1,128 @@
 //! The one adapter that hides a problem's types, so that the runner never names one.
+//!
+//! Each user's crate compiles it again after every edit, so it does nothing but pass calls on.
 
 use std::any::Any;
-use std::path::Path;
+use std::io::{BufWriter, Write};
 use std::sync::Arc;
-use std::time::Duration;
 
 use searchbench_kit::{
-    Answer, Audit, Context, Description, Job, Ladder, Outcome, Problem, Refusal, Selected, Spec,
-    Stopped, Unsolved, Value,
+    BadInstance, Case, Description, Files, Goal, Ladder, Problem, Refusal, Spec, Value,
 };
+use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::instances::{self, refusal, restore, spelled_out};
-use crate::protocol::dialogue::{Instance, Listing, Origin, Reading};
+use super::trial::{self, Trial};
 
-/// A problem with its engines. Instances pass through it as JSON, or as their sources.
-pub(crate) trait AnyProblem: Any + Send + Sync {
-    fn name(&self) -> &str;
-    fn listing(&self, origin: Origin, of_engines: &[Origin]) -> Listing;
-    /// Whether `NAME[:key=value,...]` picks an engine.
+/// An instance, which only the problem that made it can use.
+pub(super) type AnyInstance = Arc<dyn Any + Send + Sync>;
+
+/// A [`Case`] of any problem.
+pub(super) struct AnyCase {
+    pub label: String,
+    pub size: Option<u64>,
+    pub known: Option<Value>,
+    pub instance: AnyInstance,
+}
+
+/// What a [`Problem`] states about itself.
+pub(super) struct Facts {
+    pub name: &'static str,
+    pub about: &'static str,
+    pub node: &'static str,
+    pub size: &'static str,
+    pub goal: Option<Goal>,
+    pub tolerance: f64,
+}
+
+/// A problem with its engines.
+pub(super) trait AnyLadder: Any + Send + Sync {
+    fn facts(&self) -> Facts;
+    fn descriptions(&self) -> Vec<Description>;
+    fn read(&self, spec: &Spec, files: &dyn Files) -> Result<Vec<AnyCase>, BadInstance>;
+    fn awkward_cases(&self) -> Vec<AnyCase>;
+    fn parse(&self, json: &Json) -> serde_json::Result<AnyInstance>;
+    fn to_json(&self, instance: &AnyInstance) -> serde_json::Result<Json>;
+    fn write_json(&self, instance: &AnyInstance, out: &mut Out<'_>) -> serde_json::Result<()>;
+    fn placeholders(&self, instance: &AnyInstance) -> Vec<(&'static str, String)>;
     fn check_choice(&self, choice: &str) -> Result<(), Refusal>;
-    /// The engine to use for `instance` when none is named.
-    fn default_engine(&self, instance: &Json) -> Result<String, Refusal>;
-    fn read(&self, spec: &Spec, folder: &Path) -> Result<Reading, Refusal>;
-    fn spell_out(&self, instance: &Json) -> Result<Json, Refusal>;
-    fn awkward_instances(&self) -> Result<Vec<Instance>, Refusal>;
-    fn placeholders(&self, instance: &Json) -> Result<Vec<(String, String)>, Refusal>;
-    fn trial(&self, choice: &str, instance: &Json) -> Result<Box<dyn Trial>, Refusal>;
+    fn default_engine(&self, instance: &AnyInstance) -> Result<&'static str, Refusal>;
+    fn trial(&self, choice: &str, instance: AnyInstance) -> Result<Box<dyn Trial>, Refusal>;
 }
 
-/// An engine set to an instance, to be run any number of times.
-pub(crate) trait Trial: Send {
-    fn description(&self) -> &Description;
+/// One type for all that JSON is written to, so that an instance's serializer is compiled once.
+type Out<'a> = BufWriter<&'a mut dyn Write>;
 
-    /// The share by which real answers may differ.
-    fn tolerance(&self) -> f64;
+const FOREIGN: &str = "an instance goes only to the problem that made it";
 
-    /// Has the engine test its bounds and its undo.
-    fn audit(&self) -> Result<Audit, String>;
-
-    /// Prepares `count` jobs.
-    fn prepare(&mut self, count: usize, context: &Context) -> Result<(), Refusal>;
-
-    /// Solves the prepared jobs, and does nothing else: this is what gets timed.
-    fn solve(&mut self, context: &Context) -> Result<(), Unsolved>;
-
-    /// The CPU time and the idle time of the other ranks that took part in that. Ask exactly once.
-    fn times_of_other_ranks(&self) -> [Duration; 2] {
-        [Duration::ZERO; 2]
-    }
-
-    /// What the job that was stopped knew. Its best solution then stands as the first solved job's.
-    fn take_stopped(&mut self) -> Option<Stopped<()>>;
-
-    /// Checks the witness of the first solved job.
-    fn check_witness(&self) -> Result<(), String>;
-
-    /// The witness of the first solved job.
-    fn witness(&self) -> serde_json::Result<Json>;
-
-    /// Checks the witness of the first finished job by further searches, until they are cancelled.
-    fn cross_check(&self, context: &Context) -> Result<(), String>;
-
-    /// Frees the jobs and returns what they found.
-    fn finish(&mut self) -> Vec<Solved>;
-}
-
-/// An [`Outcome`] without its witness.
-pub(crate) type Solved = Outcome<()>;
-
-impl<P: Problem> AnyProblem for Ladder<P> {
-    fn name(&self) -> &str {
-        P::NAME
-    }
-
-    fn listing(&self, origin: Origin, of_engines: &[Origin]) -> Listing {
-        Listing {
-            name: P::NAME.to_owned(),
-            about: P::ABOUT.to_owned(),
-            node: P::NODE.to_owned(),
-            size_title: P::SIZE.to_owned(),
+impl<P: Problem> AnyLadder for Ladder<P> {
+    fn facts(&self) -> Facts {
+        Facts {
+            name: P::NAME,
+            about: P::ABOUT,
+            node: P::NODE,
+            size: P::SIZE,
             goal: self.goal(),
             tolerance: P::TOLERANCE,
-            origin,
-            engines: self.engines().zip(of_engines.iter().copied()).collect(),
         }
+    }
+
+    fn descriptions(&self) -> Vec<Description> {
+        self.engines().collect()
+    }
+
+    fn read(&self, spec: &Spec, files: &dyn Files) -> Result<Vec<AnyCase>, BadInstance> {
+        P::read(spec, files).map(erase::<P>)
+    }
+
+    fn awkward_cases(&self) -> Vec<AnyCase> {
+        erase::<P>(P::awkward_cases())
+    }
+
+    fn parse(&self, json: &Json) -> serde_json::Result<AnyInstance> {
+        Ok(Arc::new(P::Instance::deserialize(json)?))
+    }
+
+    fn to_json(&self, instance: &AnyInstance) -> serde_json::Result<Json> {
+        serde_json::to_value(typed::<P>(instance))
+    }
+
+    fn write_json(&self, instance: &AnyInstance, out: &mut Out<'_>) -> serde_json::Result<()> {
+        serde_json::to_writer(out, typed::<P>(instance))
+    }
+
+    fn placeholders(&self, instance: &AnyInstance) -> Vec<(&'static str, String)> {
+        P::placeholders(typed::<P>(instance))
     }
 
     fn check_choice(&self, choice: &str) -> Result<(), Refusal> {
         self.select(choice).map(drop)
     }
 
-    fn default_engine(&self, instance: &Json) -> Result<String, Refusal> {
-        let selected = self.select_for(None, &*restore::<P>(instance)?)?;
-        Ok(selected.choice().to_owned())
+    fn default_engine(&self, instance: &AnyInstance) -> Result<&'static str, Refusal> {
+        let selected = self.select_for(None, typed::<P>(instance))?;
+        Ok(selected.description().name)
     }
 
-    fn read(&self, spec: &Spec, folder: &Path) -> Result<Reading, Refusal> {
-        instances::read::<P>(spec, folder)
-    }
-
-    fn spell_out(&self, instance: &Json) -> Result<Json, Refusal> {
-        serde_json::to_value(&*restore::<P>(instance)?).map_err(refusal)
-    }
-
-    fn awkward_instances(&self) -> Result<Vec<Instance>, Refusal> {
-        P::awkward_cases().iter().map(spelled_out::<P>).collect()
-    }
-
-    fn placeholders(&self, instance: &Json) -> Result<Vec<(String, String)>, Refusal> {
-        let instance = restore::<P>(instance)?;
-        let mut values = P::placeholders(&instance);
-        let own = |name| values.iter().find(|it| it.0 == name).map(|it| &it.1);
-        let (text, has_file) = (own("instance").cloned(), own("file").is_some());
-        // Unless the problem says otherwise, both are its JSON, and a string stands for itself.
-        let json = || {
-            serde_json::to_string(&*instance)
-                .map(|json| serde_json::from_str(&json).unwrap_or(json))
-        };
-        let text: String = text.map_or_else(json, Ok).map_err(refusal)?;
-        values.retain(|(name, _)| *name != "instance");
-        values.extend((!has_file).then(|| ("file", text.clone())));
-        let values = values.into_iter().chain([("instance", text)]);
-        Ok(values.map(|(name, it)| (name.to_owned(), it)).collect())
-    }
-
-    fn trial(&self, choice: &str, instance: &Json) -> Result<Box<dyn Trial>, Refusal> {
-        let instance = restore::<P>(instance)?;
-        let referee = P::referee(&instance).and_then(|name| self.select(name).ok());
-        Ok(Box::new(TypedTrial {
-            engine: self.select(choice)?,
-            referee: referee.filter(|engine| engine.description().exact),
-            instance,
-            first: None,
-            stopped: None,
-            jobs: Vec::new(),
-            outcomes: Vec::new(),
-        }))
+    fn trial(&self, choice: &str, instance: AnyInstance) -> Result<Box<dyn Trial>, Refusal> {
+        trial::new(self, choice, instance.downcast().expect(FOREIGN))
     }
 }
 
-struct TypedTrial<P: Problem> {
-    engine: Selected<P>,
-    referee: Option<Selected<P>>,
-    instance: Arc<P::Instance>,
-    first: Option<(Answer, P::Witness)>,
-    stopped: Option<Stopped<P::Witness>>,
-    jobs: Vec<Job<P>>,
-    outcomes: Vec<Outcome<P::Witness>>,
+fn typed<P: Problem>(instance: &AnyInstance) -> &P::Instance {
+    instance.downcast_ref().expect(FOREIGN)
 }
 
-impl<P: Problem> Trial for TypedTrial<P> {
-    fn description(&self) -> &Description {
-        self.engine.description()
+#[inline(never)]
+fn erase<P: Problem>(cases: Vec<Case<P::Instance>>) -> Vec<AnyCase> {
+    let mut erased = Vec::with_capacity(cases.len());
+    for case in cases {
+        erased.push(AnyCase {
+            size: P::size(&case.instance),
+            known: case.known_value(),
+            label: case.label,
+            instance: Arc::new(case.instance),
+        });
     }
-
-    fn tolerance(&self) -> f64 {
-        P::TOLERANCE
-    }
-
-    fn audit(&self) -> Result<Audit, String> {
-        self.engine.audit(&self.instance)
-    }
-
-    fn prepare(&mut self, count: usize, context: &Context) -> Result<(), Refusal> {
-        self.jobs.reserve_exact(count);
-        self.outcomes.reserve_exact(count);
-        for _ in 0..count {
-            self.jobs
-                .push(self.engine.prepare(&self.instance, context)?);
-        }
-        Ok(())
-    }
-
-    fn solve(&mut self, context: &Context) -> Result<(), Unsolved> {
-        for job in &mut self.jobs {
-            let Ok(outcome) = job.solve(context) else {
-                self.stopped = job.take_stopped();
-                let cause = self.stopped.as_ref().map(|stopped| stopped.cause.clone());
-                return Err(cause.unwrap_or(Unsolved::Cancelled));
-            };
-            self.outcomes.push(outcome);
-        }
-        Ok(())
-    }
-
-    fn take_stopped(&mut self) -> Option<Stopped<()>> {
-        let stopped = self.stopped.take()?;
-        let best = stopped.best.as_ref().map(|&(best, _)| best);
-        Some(stopped.map_witness(|witness| {
-            (self.outcomes).extend(best.map(|best| Outcome::with_value(best, 0, witness)));
-        }))
-    }
-
-    fn check_witness(&self) -> Result<(), String> {
-        self.outcomes
-            .first()
-            .map_or(Ok(()), |outcome| match outcome.value() {
-                Value::Whole(answer) => P::check(&self.instance, answer, &outcome.witness),
-                Value::Real(answer) => P::check_real(&self.instance, answer, &outcome.witness),
-            })
-    }
-
-    fn witness(&self) -> serde_json::Result<Json> {
-        let present = |outcome: &Outcome<_>| P::present(&self.instance, &outcome.witness);
-        self.outcomes.first().map_or(Ok(Json::Null), present)
-    }
-
-    fn cross_check(&self, context: &Context) -> Result<(), String> {
-        let Some((answer, witness)) = &self.first else {
-            return Ok(());
-        };
-        let solve = |instance: &P::Instance| {
-            let mut engines = self.referee.iter().chain([&self.engine]);
-            let mut job = engines.find_map(|engine| engine.prepare(instance, context).ok())?;
-            job.solve(context).ok()
-        };
-        P::cross_check(&self.instance, *answer, witness, &solve)
-            .map_err(|cause| format!("answered {answer}, but {cause}"))
-    }
-
-    fn finish(&mut self) -> Vec<Solved> {
-        self.jobs.clear();
-        let solved = |outcome: Outcome<P::Witness>| {
-            let answer = outcome.answer;
-            outcome.map_witness(|witness| {
-                self.first.get_or_insert((answer, witness));
-            })
-        };
-        self.outcomes.drain(..).map(solved).collect()
-    }
+    erased
 }

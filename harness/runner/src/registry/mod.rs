@@ -1,14 +1,18 @@
 //! The problems and engines that a binary offers.
 
+mod entry;
 mod erased;
 mod instances;
+mod trial;
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 
 use searchbench_kit::{Engine, Ladder, Problem, Refusal, unknown_word};
 
 use crate::protocol::dialogue::{Listing, Origin};
-pub(crate) use erased::{AnyProblem, Solved, Trial};
+pub(crate) use entry::Entry;
+use erased::AnyLadder;
+pub(crate) use trial::{Solved, Trial};
 
 /// The problems and engines that a program offers. The default has none.
 #[derive(Default)]
@@ -16,72 +20,61 @@ pub struct Registry {
     entries: Vec<Entry>,
 }
 
-struct Entry {
-    problem: Box<dyn AnyProblem>,
-    origin: Origin,
-    /// Of each engine, in the ladder's order.
-    origins: Vec<Origin>,
-}
-
-impl Entry {
-    fn new<P: Problem>(ladder: Ladder<P>, origin: Origin, of_engines: Origin) -> Self {
-        Self {
-            origins: ladder.engines().map(|_| of_engines).collect(),
-            problem: Box::new(ladder),
-            origin,
-        }
-    }
-}
-
 impl Registry {
     /// Adds a problem of ours, whose name and engines' names users may take for their own.
     pub fn with_builtin<P: Problem>(mut self, ladder: Ladder<P>) -> Self {
-        (self.entries).push(Entry::new(ladder, Origin::BuiltIn, Origin::BuiltIn));
+        self.push(Box::new(ladder), Origin::BuiltIn);
         self
     }
 
     pub fn with<P: Problem>(mut self, engine: impl Engine<P>) -> Self {
-        let mut entries = self.entries.iter_mut();
-        let Some(entry) = entries.find(|entry| entry.problem.name() == P::NAME) else {
-            let ladder = Ladder::new().with(engine);
-            (self.entries).push(Entry::new(ladder, Origin::Own, Origin::Own));
-            return self;
-        };
-        let Some(ladder) = (&mut *entry.problem as &mut dyn Any).downcast_mut::<Ladder<P>>() else {
-            let is_all_ours = entry.origins.iter().all(|&it| it == Origin::BuiltIn);
-            assert!(
-                is_all_ours,
-                "there already is a problem named `{}`",
-                P::NAME
-            );
-            *entry = Entry::new(Ladder::new().with(engine), Origin::Replacement, Origin::Own);
-            return self;
-        };
-        let name = engine.describe().name;
-        let namesake = ladder.engines().position(|rung| rung.name == name);
-        match namesake.filter(|&place| entry.origins[place] == Origin::BuiltIn) {
-            Some(place) => {
-                ladder.replace(place, engine);
-                entry.origins[place] = Origin::Replacement;
-            }
-            None => {
-                *ladder = std::mem::take(ladder).with(engine);
-                entry.origins.resize(ladder.engines().count(), Origin::Own);
-            }
+        let entry = self.entry_for(P::NAME, TypeId::of::<Ladder<P>>(), || {
+            Box::new(Ladder::<P>::new())
+        });
+        let place = entry.give_up(engine.describe().name);
+        let ladder: &mut Ladder<P> = (&mut *entry.ladder as &mut dyn Any)
+            .downcast_mut()
+            .expect("the entry has that type");
+        match place {
+            Some(place) => ladder.replace(place, engine),
+            None => *ladder = std::mem::take(ladder).with(engine),
         }
+        entry.note_new_engines();
         self
     }
 
-    pub(crate) fn listings(&self) -> Vec<Listing> {
-        let list = |entry: &Entry| entry.problem.listing(entry.origin, &entry.origins);
-        self.entries.iter().map(list).collect()
+    fn push(&mut self, ladder: Box<dyn AnyLadder>, origin: Origin) {
+        self.entries.push(Entry::new(ladder, origin));
     }
 
-    pub(crate) fn problem(&self, name: &str) -> Result<&dyn AnyProblem, Refusal> {
-        let problems = || self.entries.iter().map(|entry| &*entry.problem);
-        problems().find(|it| it.name() == name).ok_or_else(|| {
-            let names = Vec::from_iter(problems().map(AnyProblem::name));
+    /// The entry of the problem with this `name` and this `kind` of ladder. If there is none, an
+    /// `empty` one is added, or takes the place of a built-in problem of that name.
+    fn entry_for(&mut self, name: &str, kind: TypeId, empty: NewLadder) -> &mut Entry {
+        let place = self.entries.iter().position(|entry| entry.name() == name);
+        let place = place.unwrap_or_else(|| {
+            self.push(empty(), Origin::Own);
+            self.entries.len() - 1
+        });
+        let entry = &mut self.entries[place];
+        if (&*entry.ladder as &dyn Any).type_id() != kind {
+            let is_ours = entry.is_all_built_in();
+            assert!(is_ours, "there already is a problem named `{name}`");
+            *entry = Entry::new(empty(), Origin::Replacement);
+        }
+        entry
+    }
+
+    pub(crate) fn listings(&self) -> Vec<Listing> {
+        self.entries.iter().map(Entry::listing).collect()
+    }
+
+    pub(crate) fn problem(&self, name: &str) -> Result<&Entry, Refusal> {
+        let entry = self.entries.iter().find(|entry| entry.name() == name);
+        entry.ok_or_else(|| {
+            let names = Vec::from_iter(self.entries.iter().map(Entry::name));
             Refusal::new(unknown_word("problem", name, &names))
         })
     }
 }
+
+type NewLadder = fn() -> Box<dyn AnyLadder>;

@@ -4,7 +4,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use searchbench_kit::cluster::Ranks;
+use searchbench_kit::cluster::{Cluster, Ranks};
 use searchbench_kit::{Audit, Cancel, Context, Improvement, Trace, Unsolved, cpu};
 
 use super::heap::{self, HeapUse};
@@ -42,7 +42,7 @@ pub(super) fn run(
         trial.map_err(Fault::skipped)
     };
     let context = match work.pass {
-        Pass::Simulated => Context::simulated(work.threads, None),
+        Pass::Simulated | Pass::SimulatedCluster { .. } => Context::simulated(work.threads, None),
         // The launcher places ranks, which would otherwise all begin on the same CPUs.
         _ if ranks.is_some() => Context::new(work.threads),
         _ => Context::new(work.threads).inspect(spread_workers),
@@ -65,7 +65,12 @@ pub(super) fn run(
             Pass::Brief { min_time } => brief(main, *min_time, work.limit, &context, new_pass),
             Pass::Counted => count_instructions(main, &context),
             Pass::Traced => traced(main, &context),
-            Pass::Simulated => simulated(main, &context),
+            Pass::Simulated => simulated(main, None, &context),
+            Pass::SimulatedCluster { machines, latency } => simulated(
+                main,
+                Some(Cluster::simulated(*machines, *latency)),
+                &context,
+            ),
             Pass::Reused { between } => reused(main, &mut *trial(between)?, &context),
         }
     })
@@ -304,11 +309,26 @@ fn traced(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
     })
 }
 
-fn simulated(trial: &mut dyn Trial, context: &Context) -> Result<Reply, Fault> {
-    let times = Times::of_batch(trial, 1, context)?;
+fn simulated(
+    trial: &mut dyn Trial,
+    cluster: Option<Cluster>,
+    context: &Context,
+) -> Result<Reply, Fault> {
+    if cluster.is_some() && !trial.description().distributed {
+        return Err(Fault::skipped(
+            "cannot be simulated on several machines: it is not distributed",
+        ));
+    }
+    trial.prepare(1, context).map_err(Fault::skipped)?;
+    let in_cluster = cluster.map(|cluster| context.with_cluster(cluster));
+    let start = Instant::now();
+    trial
+        .solve(in_cluster.as_ref().unwrap_or(context))
+        .map_err(Fault::unsolved)?;
+    let patience = REFEREE_TIME + start.elapsed() / 20;
     let solved = checked(trial)?;
     let referee = Context::new(1).map_err(Fault::crashed)?;
-    cross_checked(trial, &referee, Some(REFEREE_TIME + times.wall / 20))?;
+    cross_checked(trial, &referee, Some(patience))?;
     let figures = solved.schedule.map(|schedule| Simulation {
         span: Some(schedule.span),
         idle: Some(schedule.idle),

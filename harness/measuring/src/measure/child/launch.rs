@@ -1,7 +1,7 @@
 //! Runs an outside program from a process small enough not to blur its peak memory.
 
 use std::fs::File;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender};
@@ -14,7 +14,6 @@ use searchbench_results::units::listed;
 
 use super::diagnosis::{self, EmptyInput};
 use super::ending::Ending;
-use super::{Event, Limits};
 use crate::measure::capture::Capture;
 use crate::measure::protocol::{Fault, ProgramWork, Reply, within_memory};
 use crate::suite::Input;
@@ -29,6 +28,20 @@ const FIRST_LOOK: Duration = Duration::from_millis(10);
 pub(crate) const LAST_WORDS: Duration = Duration::from_secs(1);
 /// How long the pipes of a dead program may stay open.
 const GRACE: Duration = Duration::from_secs(1);
+
+/// What a sample may take.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub timeout: Duration,
+    pub memory_bytes: Option<u64>,
+}
+
+/// What the main thread waits for.
+pub(super) enum Event {
+    /// The harness has gone, or wants no answer.
+    Abandoned,
+    Exited(io::Result<Usage>, Duration),
+}
 
 /// Runs the program on the `pinned` CPUs, and watches it from the `spare` ones if there are any.
 pub(super) fn run(

@@ -9,31 +9,15 @@ mod plausible;
 mod reading;
 mod solutions;
 
-use std::io;
 use std::process::ExitCode;
 use std::sync::mpsc;
-use std::time::Duration;
 
 use searchbench_runner::sample;
 
 use super::protocol::{Fault, Request, Work};
 use crate::system;
 pub(crate) use launch::LAST_WORDS;
-pub(super) use solutions::Values;
-
-/// What a sample may take.
-#[derive(Clone, Copy)]
-struct Limits {
-    timeout: Duration,
-    memory_bytes: Option<u64>,
-}
-
-/// What the main thread waits for.
-enum Event {
-    /// The harness has gone, or wants no answer.
-    Abandoned,
-    Exited(io::Result<system::Usage>, Duration),
-}
+use launch::{Event, Limits};
 
 /// Serves the request on standard input.
 pub fn serve() -> ExitCode {

@@ -7,18 +7,11 @@ use super::matching::{Kind, compile, matches};
 use super::numbers;
 use super::reading::{field, invalid, json_object};
 use crate::measure::capture::as_shown;
+use crate::measure::protocol::Values;
 use crate::suite::Patterns;
 
 /// The most improvements that a sample keeps. Beyond them, every other one goes.
 const MOST_KEPT: usize = 1000;
-
-/// How to read and compare a problem's values.
-#[derive(Clone, Copy, Debug, Default, serde::Serialize, serde::Deserialize)]
-pub(in crate::measure) struct Values {
-    pub goal: Option<Goal>,
-    /// Whether they have fractions, so that the dot of `14.200` begins one.
-    pub are_real: bool,
-}
 
 #[derive(Debug, Default)]
 pub(super) struct Solutions {

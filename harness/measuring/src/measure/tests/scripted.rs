@@ -75,7 +75,7 @@ fn rounds_of(rows: &Tables, engine: &str) -> Vec<u32> {
 }
 
 #[test]
-fn only_a_blunt_ratio_gets_more_rounds_and_its_baseline_with_it() {
+fn only_an_imprecise_ratio_gets_more_rounds_and_its_baseline_with_it() {
     let suite = to_five_percent("naive,bitboard,symmetric");
     let rows = scripted(&suite, Tables::default(), usize::MAX, noisy_bitboard(1));
     assert_eq!(rounds_of(&rows, "symmetric"), [1, 2, 3, 4, 5, 6, 7]);
@@ -84,7 +84,7 @@ fn only_a_blunt_ratio_gets_more_rounds_and_its_baseline_with_it() {
     assert!(
         summarised(&suite, &rows)
             .cases()
-            .all(|it| it.is_sharp == Some(true))
+            .all(|it| it.meets_precision == Some(true))
     );
 }
 
@@ -100,7 +100,7 @@ fn a_spent_budget_leaves_whole_pairs_and_names_what_fell_short() {
 }
 
 #[test]
-fn a_run_that_is_stopped_while_it_sharpens_resumes_to_the_same_rows() {
+fn a_run_that_is_stopped_while_it_refines_resumes_to_the_same_rows() {
     let suite = to_five_percent("naive,bitboard,symmetric");
     let whole = scripted(&suite, Tables::default(), usize::MAX, noisy_bitboard(1));
     for stop in [10, 23, 40] {

@@ -77,7 +77,7 @@ pub(super) fn time(subject: &Subject) -> Option<Chart> {
     threads.dedup();
     let label = match threads[..] {
         [] => None,
-        [threads] if subject.summary.oversubscribes(threads) => {
+        [threads] if subject.is_crowded_at(threads) => {
             Some(format!("on {threads} threads, more than there were CPUs"))
         }
         [threads] => Some(format!("on {threads} threads")),

@@ -2,7 +2,7 @@
 
 use searchbench_results::summary::{Cause, Entrant, Losses};
 use searchbench_results::units::{Unit, counted};
-use searchbench_results::wording::{SIMULATION_LEAVES_OUT, cause, terms};
+use searchbench_results::wording::{about_simulation, cause, terms};
 
 use super::subject::{Subject, thinned};
 use crate::chart::Chart;
@@ -24,7 +24,7 @@ pub(super) fn losses(subject: &Subject) -> Option<Chart> {
         row.detail = counted(entrant.threads, "simulated worker");
         Some(row)
     });
-    let note = (!simulated.is_empty()).then_some(SIMULATION_LEAVES_OUT);
+    let note = (!simulated.is_empty()).then(|| about_simulation(benchmark));
     let panel = |title: String, rows: Vec<Row>| {
         let axis = Axis::linear(title, Unit::Share).reaching([1.0]);
         (!rows.is_empty()).then(|| Rows::new(axis, rows))
@@ -40,7 +40,7 @@ pub(super) fn losses(subject: &Subject) -> Option<Chart> {
         .subtitle(subtitle)
         .keys([(Key::Part(None), "useful work")])
         .keys(Cause::ALL.map(|it| (Key::Part(Some(it)), cause(it))))
-        .footer(subject.footer(note.unwrap_or_default()));
+        .footer(subject.footer(&note.unwrap_or_default()));
     let causes = [terms::IDLE_TIME, terms::EXTRA_NODES, terms::SLOWER_NODES];
     Some(chart.naming([terms::SPEEDUP]).naming(causes))
 }

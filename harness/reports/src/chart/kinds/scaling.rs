@@ -22,8 +22,6 @@ struct Parallel<'a> {
     focus: Focus,
     engines: Vec<Vec<Entrant>>,
     most_threads: usize,
-    /// The most that shared the CPUs of one machine.
-    most_per_rank: usize,
 }
 
 impl<'a> Parallel<'a> {
@@ -36,9 +34,6 @@ impl<'a> Parallel<'a> {
             subject,
             focus: subject.benchmark.parallel_focus(),
             most_threads: engines.iter().flatten().map(|it| it.threads).max()?,
-            most_per_rank: (engines.iter().flatten())
-                .map(|&it| subject.benchmark.threads_per_rank(it))
-                .max()?,
             engines,
         })
     }
@@ -84,7 +79,7 @@ impl<'a> Parallel<'a> {
             }
             plot.add(style, Some(Dash::Solid), points);
         }
-        plot.shade_from = subject.shade_from(self.most_per_rank);
+        plot.shade_from = subject.shade_from();
         plot
     }
 
@@ -121,7 +116,7 @@ impl<'a> Parallel<'a> {
         (chart.subtitle(format!("{scope}. {remark}")))
             .keys(self.engines.iter().map(engine))
             .keys(keys)
-            .keys(subject.shade_key(self.most_per_rank))
+            .keys(subject.shade_key())
             .naming(has_ceiling.then_some(terms::CEILING))
     }
 }

@@ -4,7 +4,7 @@
 use searchbench_results::stats::Estimate;
 use searchbench_results::summary::Entrant;
 use searchbench_results::units::Unit;
-use searchbench_results::wording::{SIMULATION_LEAVES_OUT, terms};
+use searchbench_results::wording::{about_simulation, terms};
 
 use super::subject::{IDEAL, Subject, capitalised};
 use crate::chart::Chart;
@@ -61,7 +61,10 @@ pub(super) fn simulated(subject: &Subject) -> Option<Chart> {
         capitalised(&benchmark.total(&focus))
     );
     let body = Body::Plots(vec![speedups, timelines]);
-    let footer = format!("The same on every machine. {SIMULATION_LEAVES_OUT}");
+    let footer = format!(
+        "The same wherever it is run. {}",
+        about_simulation(benchmark)
+    );
     let chart = (subject.chart("simulated", "a simulation, not a measurement", body))
         .subtitle(subtitle)
         .keys(legend)

@@ -76,11 +76,7 @@ impl<'a> Subject<'a> {
 
     /// Each engine on its fewest threads, and on the most that had a CPU each.
     pub(super) fn entrants(&self) -> Vec<Entrant> {
-        let fits = |it: &&Entrant| {
-            !self
-                .summary
-                .oversubscribes(self.benchmark.threads_per_rank(**it))
-        };
+        let fits = |it: &&Entrant| !self.is_crowded(**it);
         let ends = self.engines.iter().flat_map(|entrants| {
             let fitting = entrants[1..].iter().rfind(fits);
             [entrants.first(), fitting.or(entrants[1..].last())]
@@ -120,14 +116,24 @@ impl<'a> Subject<'a> {
         (Key::Series(self.style(entrant), dash), label)
     }
 
-    /// Where a plot of up to so many threads is shaded, since they outnumber the CPUs.
-    pub(super) fn shade_from(&self, threads: usize) -> Option<f64> {
-        let cpus = self.summary.run.machine.usable_cpus;
-        self.summary.oversubscribes(threads).then_some(cpus as f64)
+    /// Whether the entrant had more threads than CPUs. Each of its ranks may have had a machine.
+    fn is_crowded(&self, entrant: Entrant) -> bool {
+        (self.summary).oversubscribes(self.benchmark.threads_per_rank(entrant))
     }
 
-    pub(super) fn shade_key(&self, threads: usize) -> Option<(Key, &'static str)> {
-        (self.shade_from(threads)).map(|_| (Key::Shade, OVERSUBSCRIBED))
+    /// Whether any entrant with so many `threads` in all had more than it had CPUs.
+    pub(super) fn is_crowded_at(&self, threads: usize) -> bool {
+        (self.benchmark.entrants()).any(|it| it.threads == threads && self.is_crowded(it))
+    }
+
+    /// Where a plot against threads is shaded, since they outnumber the CPUs.
+    pub(super) fn shade_from(&self) -> Option<f64> {
+        let is_crowded = self.engines.iter().flatten().any(|&it| self.is_crowded(it));
+        is_crowded.then_some(self.summary.run.machine.usable_cpus as f64)
+    }
+
+    pub(super) fn shade_key(&self) -> Option<(Key, &'static str)> {
+        self.shade_from().map(|_| (Key::Shade, OVERSUBSCRIBED))
     }
 
     /// Why the entrant has no figure on the focus.
@@ -137,7 +143,8 @@ impl<'a> Subject<'a> {
 
     /// A row without figures. Without a `mark`, it says why the entrant has none.
     pub(super) fn row(&self, entrant: Entrant, mark: Option<Mark>) -> Row {
-        let cpus = (self.shade_from(entrant.threads)).map(|it| counted(it as usize, "CPU"));
+        let cpus = (self.is_crowded(entrant))
+            .then(|| counted(self.summary.run.machine.usable_cpus, "CPU"));
         let threads = (entrant.threads > 1).then(|| counted(entrant.threads, "thread"));
         let detail = [
             joined([threads, cpus], " on "),

@@ -76,7 +76,7 @@ pub(super) fn lines(subject: &Subject) -> Option<Chart> {
     }
     let key = |&count: &usize| {
         let mut label = counted(count, "thread");
-        if subject.summary.oversubscribes(count) {
+        if subject.is_crowded_at(count) {
             label += ", more than there were CPUs";
         }
         (Key::Series(style(count), Dash::Solid), label)

@@ -26,7 +26,7 @@ pub(super) fn weak(subject: &Subject) -> Option<Chart> {
             let failures = |&it: &Entrant| subject.failures(it, &all, it.threads as f64);
             plot.failures.extend(entrants.iter().flat_map(failures));
         }
-        plot.shade_from = subject.shade_from(most);
+        plot.shade_from = subject.shade_from();
         plot
     };
     let times = plot(Axis::linear("Time", Unit::Seconds), |it| it.case.seconds);
@@ -40,6 +40,6 @@ pub(super) fn weak(subject: &Subject) -> Option<Chart> {
         .subtitle(subtitle)
         .keys((engines.iter()).map(|it| subject.key(it[0], Dash::Solid, None)))
         .keys([IDEAL])
-        .keys(subject.shade_key(most));
+        .keys(subject.shade_key());
     Some(chart.naming([terms::EFFICIENCY]))
 }

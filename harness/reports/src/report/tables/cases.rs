@@ -105,7 +105,7 @@ fn case_notes(benchmark: &Benchmark, case: &CaseSummary) -> String {
         (case.timing == Some(Timing::Process)).then_some("whole process"),
         inexact.as_deref(),
         (baseline.is_some_and(|it| !case.ran_beside(it))).then_some("unpaired"),
-        (case.is_sharp == Some(false)).then_some("short of the precision"),
+        (case.meets_precision == Some(false)).then_some("short of the precision"),
     ];
     joined(notes, "; ")
 }

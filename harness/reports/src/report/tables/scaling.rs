@@ -5,7 +5,7 @@ use searchbench_results::summary::{Benchmark, Entrant, Losses, SimulatedScaling,
 use searchbench_results::units::Unit::{Count, Ratio, Share};
 use searchbench_results::units::{counted, grouped};
 use searchbench_results::wording::{
-    OVERSUBSCRIBED, SIMULATION_LEAVES_OUT, at_most, failures, joined, terms,
+    OVERSUBSCRIBED, about_simulation, at_most, failures, joined, terms,
 };
 
 use super::{NODES, TIME};
@@ -136,7 +136,10 @@ pub(in crate::report) fn simulated(benchmark: &Benchmark) -> Option<Table> {
     let (name, scope) = (&benchmark.info.name, benchmark.total(&focus));
     let caption = format!("{name}: simulated, not measured ({scope})");
     let failures = failures::simulated(benchmark, |it| it != Status::Ok);
-    let key = format!("The span is the time, in nodes. {SIMULATION_LEAVES_OUT}");
+    let key = format!(
+        "The span is the time, in nodes. {}",
+        about_simulation(benchmark)
+    );
     Table::new("simulated", caption, rows)
         .for_paper(&["engine", "workers", "speed-up", "idle", "extra-nodes"])
         .with_notes(at_most(MOST_FAILURES, failures))
