@@ -66,7 +66,7 @@ fn is_above_header(mut words: Words) -> bool {
     words.next().is_none_or(|word| word.value.is_none())
 }
 
-pub(super) fn read(mut lines: Lines<impl Read>, note: Note) -> Result<Graph, Fault> {
+pub(super) fn read(mut lines: Lines<&mut dyn Read>, note: Note) -> Result<Graph, Fault> {
     let (header, vertices, mut last_line) = loop {
         let missing = "METIS begins with a line `N M`, the numbers of vertices and edges";
         let line = lines

@@ -40,7 +40,7 @@ pub(super) fn read(
     foreign::check_is_text(&start)?;
     let head = Head::new(&start)?;
     let format = chosen.map_or_else(|| detect::format(&head, suggested), Ok)?;
-    let input = start.as_slice().chain(input);
+    let input: &mut dyn Read = &mut start.as_slice().chain(input);
     match format {
         Format::Dimacs => dimacs::text::read(Lines::new(input), note),
         Format::Edges => edges::read(Lines::new(input), &head, chosen.is_some(), note),

@@ -11,7 +11,7 @@ use crate::edge_list::{Edges, check_size};
 use crate::graph::Graph;
 use crate::names::Names;
 
-pub(super) fn read(mut lines: Lines<impl Read>, note: Note) -> Result<Graph, Fault> {
+pub(super) fn read(mut lines: Lines<&mut dyn Read>, note: Note) -> Result<Graph, Fault> {
     let (vertices, announced, mut last_line) = loop {
         let cut_off =
             || Fault::File("there is no line `ROWS COLUMNS ENTRIES`; it may be cut off".into());

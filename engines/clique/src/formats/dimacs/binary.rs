@@ -28,7 +28,7 @@ pub(crate) fn read(
 ) -> Result<Graph, Fault> {
     let mut bytes = vec![0; preamble.end];
     input.read_exact(&mut bytes)?;
-    let mut reader = Reader::scan(Lines::new(&bytes[preamble]), note)?;
+    let mut reader = Reader::scan(Lines::new(&mut &bytes[preamble]), note)?;
     let ((vertices, _), line) = (reader.header()?, reader.line + 1);
     let fault = |cause| Fault::Line(line, cause);
     for u in 0..vertices {

@@ -15,7 +15,7 @@ pub(crate) const KINDS: [&str; 13] = [
     "edge", "edges", "col", "clq", "clique", "sp", "td", "tw", "tdp", "tww", "cep", "ds", "vc",
 ];
 
-pub(crate) fn read(lines: Lines<impl Read>, note: Note) -> Result<Graph, Fault> {
+pub(crate) fn read(lines: Lines<&mut dyn Read>, note: Note) -> Result<Graph, Fault> {
     let reader = Reader::scan(lines, note)?;
     let (vertices, announced) = reader.header()?;
     count::checked_graph(vertices, reader.edges, announced, note)
@@ -33,7 +33,7 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    pub(super) fn scan(mut lines: Lines<impl Read>, note: Note) -> Result<Self, Fault> {
+    pub(super) fn scan(mut lines: Lines<&mut dyn Read>, note: Note) -> Result<Self, Fault> {
         let mut reader = Self::default();
         while let Some(line) = lines.next_line()? {
             reader

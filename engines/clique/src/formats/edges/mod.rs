@@ -29,7 +29,7 @@ use vertices::{List, ListBuilder};
 
 /// Reads a file that begins with `head`. If the user `has_chosen` this format, fewer doubts are raised.
 pub(super) fn read(
-    lines: Lines<impl Read>,
+    lines: Lines<&mut dyn Read>,
     head: &Head,
     has_chosen: bool,
     note: Note,
@@ -69,7 +69,7 @@ pub(super) fn read(
 
 /// The edges, whether any has a weight, and the number of the last one's line.
 fn scan(
-    mut lines: Lines<impl Read>,
+    mut lines: Lines<&mut dyn Read>,
     layout: &Layout,
     note: Note,
 ) -> Result<(List, bool, u64), Fault> {
@@ -84,6 +84,9 @@ fn scan(
         if let Some((names, has_weight)) = plain.edge(line.bytes) {
             list.push(names).map_err(fault)?;
             (has_weights, last_line) = (has_weights | has_weight, line.number);
+            continue;
+        }
+        if line.bytes.is_empty() {
             continue;
         }
         let edge = row::edge(&line.text(), layout, &mut splitter).map_err(fault)?;
