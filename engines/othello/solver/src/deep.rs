@@ -10,6 +10,7 @@ use searchbench_kit::parallel::ybwc::{self, Best, Searcher, Worker};
 
 use super::entry::{CERTAIN, Effort, Entry, INFINITY, NO_SQUARE, Window};
 use super::local_table::TO_THE_END;
+use super::ordering::MIN_LOOKAHEAD_EMPTIES;
 use super::shallow::MAX_SHALLOW_EMPTIES;
 use super::shallow_eval_search::MAX_SHALLOW_EVAL_DEPTH;
 use super::sharing;
@@ -121,10 +122,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 }
                 let mut children = Children::new();
                 self.list_children(&mut children, bits, moves, effort);
-                let best = match self.hash_cutoff(bits, &children, effort, window.1) {
-                    Some(cutoff) => cutoff,
-                    None => self.try_children(bits, &mut children, entry, effort, window)?,
-                };
+                let best = self.try_children(bits, &mut children, entry, effort, window)?;
                 self.table
                     .store(bits.key(), |old| Entry::merge(old, effort, window, best));
                 Ok(best)
@@ -209,10 +207,23 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 .iter()
                 .position(|child| child.square == entry.square)
         });
+        // Pricing that needs no search is done while the children's entries come from memory.
+        let is_priced_first = remembered.is_none()
+            && beta - alpha == 1
+            && self.reaches_the_end(bits, effort)
+            && (MAX_SHALLOW_EMPTIES + 2..MIN_LOOKAHEAD_EMPTIES).contains(&effort.depth);
+        if !is_priced_first && let Some(cutoff) = self.hash_cutoff(bits, children, effort, beta) {
+            return Ok(cutoff);
+        }
         let first = match remembered {
             Some(index) => index,
             None => {
                 self.price(bits, children, effort, (alpha, beta))?;
+                if is_priced_first
+                    && let Some(cutoff) = self.hash_cutoff(bits, children, effort, beta)
+                {
+                    return Ok(cutoff);
+                }
                 let keys = children
                     .iter()
                     .zip(0..)

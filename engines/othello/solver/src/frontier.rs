@@ -92,7 +92,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         let wishes = self.history.wishes();
         let mut left = moves ^ 1 << (first % 64);
         while left != 0 {
-            let children = rules.after(rules.splat(bits), rules.isa.take_squares(&mut { left }));
+            let (_, children) = rules.children(bits, &mut { left });
             let replies = rules.moves(children);
             let likeliest = self.choose(replies, wishes);
             let leaves = self.leaves(children, likeliest);

@@ -53,9 +53,8 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             self.empty(bits),
             isa.splat(0),
         );
-        let (square, parent) = (isa.take_squares(&mut { empty }), rules.splat(bits));
-        let children = rules.after(parent, square);
-        let is_illegal = children.player.equals(parent.opponent);
+        let (square, children) = rules.children(bits, &mut { empty });
+        let is_illegal = children.player.equals(isa.splat(bits.opponent));
         self.nodes += 1;
         let (stable, needed) = (self.stable_of(node), self.needed(node));
         if self.uses(Stability)

@@ -21,6 +21,9 @@ const LOGARITHM: [u8; 32] = [
     195, 198, 201, 203, 206, 209, 211, 213, 216, 218, 220, 222,
 ];
 
+/// With fewer empty squares, a null window to the end of the game is not worth a lookahead.
+pub(super) const MIN_LOOKAHEAD_EMPTIES: u32 = 16;
+
 /// A move that is expected to beat alpha by this much will very likely do so.
 const SAFE_MARGIN: i32 = 6 * DISC;
 
@@ -112,11 +115,12 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         }
         // The depth from which any lookahead pays, and how much more a wide window is worth.
         let (least, principal_bonus) = match self.reaches_the_end(bits, effort) {
-            true => (13, 4),
-            false => (9, 0),
+            true => (MIN_LOOKAHEAD_EMPTIES, 4),
+            false => (12, 0),
         };
         let is_principal = beta - alpha > 1;
-        let depth = (effort.depth as i32 - least) / 3 + principal_bonus * i32::from(is_principal);
+        let depth = (effort.depth as i32 + 3 - least as i32) / 3
+            + principal_bonus * i32::from(is_principal);
         // Where no move is good enough all are searched, and their order matters little.
         if depth <= 0 || !is_principal && self.estimate(bits, features).0 < alpha - HOPELESS_MARGIN
         {

@@ -3,6 +3,8 @@
 //! Scores are in discs. Each function tells whether the score beats `alpha`, and returns a bound on
 //! it. The opponent's side of that question is `!alpha`, which is `-alpha - 1`.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use searchbench_kit::cpu::here;
 use searchbench_othello_rules::bitboard::Bits;
 use searchbench_othello_rules::bitboard::lanes::{LANES, Vectors};
@@ -10,7 +12,6 @@ use searchbench_othello_rules::bitboard::lanes::{LANES, Vectors};
 use super::last_four::NO_MOVE;
 use super::listing::{MAX_LISTED, Node};
 use super::local_table::TO_THE_END;
-use super::shallow_ordering::Order;
 use super::state::{Machine, Solver};
 use super::techniques::Technique::{HashCutoffs, LastFour, LocalTable};
 use super::techniques::Techniques;
@@ -109,25 +110,27 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// Tries the children, the cheapest first. With `LAST_FOUR` they have four empty squares.
     #[inline(always)]
     fn try_moves<const LAST_FOUR: bool>(&mut self, isa: impl Vectors, node: Node) -> i32 {
-        if let Some(bound) = self.list::<_, LAST_FOUR>(isa, node) {
-            return bound;
-        }
+        let mut turn = match self.list::<_, LAST_FOUR>(isa, node) {
+            Break(bound) => return bound,
+            Continue(cheapest) => cheapest,
+        };
         if !LAST_FOUR && let Some(bound) = self.local_cutoff(node) {
             return bound;
         }
         let (empties, alpha) = (if LAST_FOUR { 5 } else { node.empties() }, node.alpha());
-        let (mut order, mut best) = (Order::FIRST, NO_MOVE);
-        for _ in 0..self.moves_of(node).count_ones() {
-            let child = Node::new(empties - 1, order.next(isa, self.listing(empties)), !alpha);
+        let (mut untried, mut best) = (self.moves_of(node).count_ones(), NO_MOVE);
+        loop {
+            let child = Node::new(empties - 1, turn.index(), !alpha);
             best = best.max(-match LAST_FOUR {
                 true => self.last_four(child),
                 false => self.step(child),
             });
-            if best > alpha {
-                break;
+            untried -= 1;
+            if best > alpha || untried == 0 {
+                return best;
             }
+            turn = turn.next(isa, self.listing(empties));
         }
-        best
     }
 
     /// A value above alpha that the thread's table already knows for one of the listed children.

@@ -138,7 +138,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     ) -> i32 {
         let (rules, mut unlisted, mut first) = (self.rules(), moves, 0);
         while unlisted != 0 {
-            let children = rules.after(rules.splat(bits), rules.isa.take_squares(&mut unlisted));
+            let (_, children) = rules.children(bits, &mut unlisted);
             self.listing_mut(depth)
                 .put(first, children, rules.moves(children));
             first += K::WIDTH;

@@ -4,6 +4,8 @@
 //! move whose stable discs do beat alpha ends the node at once, as happens at one node in three.
 //! The costs were tuned on self-play positions of 15 to 20 empty squares, level and lopsided.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use searchbench_kit::cpu::here;
 use searchbench_othello_rules::bitboard::lanes::{Lanes, Vectors};
 use searchbench_othello_rules::bitboard::rules::{Discs, Rules};
@@ -13,13 +15,11 @@ use super::state::{Machine, Solver};
 use super::techniques::Technique::{Mobility, Parity, Stability};
 use super::techniques::Techniques;
 
-/// By the number of replies. To leave none is hardly better than one: we must then move again.
+/// By the number of replies, of which a corner counts twice. To leave none is hardly better than
+/// one: we must then move again.
 const REPLIES_COST: [u8; 16] = [
     20, 25, 50, 75, 100, 122, 142, 160, 176, 190, 202, 212, 222, 232, 242, 252,
 ];
-
-/// Each reply in a corner costs two to this power more.
-const CORNER_REPLY_BITS: u32 = 4;
 
 /// By how many more pairs of stable discs the move would need to beat alpha.
 const SHORTFALL_COST: [u8; 16] = [
@@ -40,38 +40,48 @@ const LIKELY_GAIN: i32 = 2;
 /// A key is a cost above this many bits of index.
 const INDEX_BITS: u32 = MAX_LISTED.ilog2();
 
-/// How far the children of a listing have been tried: all with lower keys have had their turn.
-pub(super) struct Order(u16);
+/// The key of the child whose turn it is. All with lower keys have had theirs.
+#[derive(Clone, Copy)]
+pub(super) struct Turn(u16);
 
-impl Order {
-    /// Only spare keys are zero.
-    pub(super) const FIRST: Self = Self(1);
-
-    /// The index of the cheapest child that is left. There must be one.
+impl Turn {
     #[inline(always)]
-    pub(super) fn next(&mut self, isa: impl Vectors, listing: &Listing) -> usize {
-        let key = isa.load_first(listing.keys).lowest_quarter(self.0);
-        self.0 = key + 1;
-        usize::from(key) % MAX_LISTED
+    pub(super) fn index(self) -> usize {
+        usize::from(self.0) % MAX_LISTED
+    }
+
+    /// The cheapest child that is left. There must be one.
+    #[inline(always)]
+    pub(super) fn next(self, isa: impl Vectors, listing: &Listing) -> Self {
+        Self(isa.load_first(listing.keys).lowest_quarter(self.0 + 1))
     }
 }
 
+/// A bound above alpha that the stable discs of a child prove, or else the cheapest child.
+type Listed = ControlFlow<i32, Turn>;
+
 impl<K: Machine, T: Techniques> Solver<'_, K, T> {
-    /// Lists the children of `node`, unless the stable discs of one prove a bound above alpha.
-    /// The last four squares need no moves, so with `LAST_FOUR` the children get none.
+    /// Lists the children of `node`. The last four squares need no moves, so with `LAST_FOUR` the
+    /// children get none.
     #[inline(always)]
-    pub(super) fn list<V: Vectors, const LAST_FOUR: bool>(
+    pub(super) fn list<V: Vectors, const LAST_FOUR: bool>(&mut self, isa: V, node: Node) -> Listed {
+        self.list_from::<V, LAST_FOUR>(isa, node, self.moves_of(node), 0)
+    }
+
+    /// Lists the children that the `unlisted` moves make, from index `first` on.
+    #[inline(always)]
+    fn list_from<V: Vectors, const LAST_FOUR: bool>(
         &mut self,
         isa: V,
         node: Node,
-    ) -> Option<i32> {
-        let mut unlisted = self.moves_of(node);
-        let cutoff =
-            self.list_vector::<V, LAST_FOUR>(isa, node, isa.take_squares(&mut unlisted), 0);
-        if cutoff.is_some() || unlisted == 0 {
-            return cutoff;
+        mut unlisted: u64,
+        first: u8,
+    ) -> Listed {
+        let cheapest = self.list_vector::<V, LAST_FOUR>(isa, node, &mut unlisted, first.into())?;
+        match unlisted {
+            0 => Continue(cheapest),
+            _ => self.list_rest::<V, LAST_FOUR>(isa, node, unlisted, first + V::WIDTH as u8),
         }
-        self.list_rest::<V, LAST_FOUR>(isa, node, unlisted, V::WIDTH as u8)
     }
 
     /// Recursion in place of a loop, for which the compiler would first copy much to the stack.
@@ -80,32 +90,25 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         &mut self,
         isa: V,
         node: Node,
-        mut unlisted: u64,
+        unlisted: u64,
         first: u8,
-    ) -> Option<i32> {
+    ) -> Listed {
         self.kernel.run(
             here!(),
             #[inline(always)]
-            move || {
-                let squares = isa.take_squares(&mut unlisted);
-                let cutoff = self.list_vector::<V, LAST_FOUR>(isa, node, squares, first.into());
-                if cutoff.is_some() || unlisted == 0 {
-                    return cutoff;
-                }
-                self.list_rest::<V, LAST_FOUR>(isa, node, unlisted, first + V::WIDTH as u8)
-            },
+            move || self.list_from::<V, LAST_FOUR>(isa, node, unlisted, first),
         )
     }
 
-    /// Lists the children that the moves to `square` make, from index `first` on.
+    /// Takes a vector of moves out of `unlisted`, and lists their children from index `first` on.
     #[inline(always)]
     fn list_vector<V: Vectors, const LAST_FOUR: bool>(
         &mut self,
         isa: V,
         node: Node,
-        square: V::Lanes,
+        unlisted: &mut u64,
         first: usize,
-    ) -> Option<i32> {
+    ) -> Listed {
         let (bits, needed, zero) = (self.bits_of(node), self.needed(node), isa.splat(0));
         let (rules, empty) = (
             Rules {
@@ -114,8 +117,8 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             },
             self.empty(bits),
         );
-        let (child, is_spare) = (rules.after(rules.splat(bits), square), square.equals(zero));
-        let left = isa.splat(empty) ^ square;
+        let (square, child) = rules.children(bits, unlisted);
+        let (left, is_spare) = (isa.splat(empty) ^ square, square.equals(zero));
         let (mut cost, mut stable) = (
             self.square_cost(isa, square, empty),
             isa.splat(self.stable_of(node)),
@@ -127,7 +130,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             if enough != 0 {
                 self.nodes += 1;
                 let own = own.spill()[enough.trailing_zeros() as usize % V::WIDTH];
-                return Some(2 * own.count_ones() as i32 - self.area());
+                return Break(2 * own.count_ones() as i32 - self.area());
             }
             (cost, stable) = (
                 cost + (shortfall >> 1).look_up(SHORTFALL_COST),
@@ -151,10 +154,11 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         } else {
             isa.load_first(listing.keys)
         };
-        (earlier << u16::BITS | key).store(&mut listing.keys);
+        let keys = earlier << u16::BITS | key;
+        keys.store(&mut listing.keys);
         listing.put(first, child, replies);
         stable.store(&mut listing.stable[first..]);
-        None
+        Continue(Turn(keys.lowest_quarter(1)))
     }
 
     /// The `empty` squares beside a disc of the side that has moved, as a guess at the replies.
@@ -184,7 +188,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             return isa.splat(0);
         }
         let corners = (replies & isa.splat(self.corners())).count_ones();
-        replies.count_ones().look_up(REPLIES_COST) + (corners << CORNER_REPLY_BITS)
+        (replies.count_ones() + corners).look_up(REPLIES_COST)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use bytemuck::{cast, cast_ref};
 use searchbench_kit::cpu::Avx2;
 
 use super::last_square::LINES;
-use super::rays::{FLIPPABLE, RAYS, STEPS};
+use super::rays::{FLIPPABLE, RAYS, Rays, STEPS};
 use super::{Bits, Kernel, Row};
 
 impl Kernel for Avx2 {
@@ -20,7 +20,7 @@ impl Kernel for Avx2 {
     #[inline(always)]
     fn flips(self, bits: Bits, square: u32) -> u64 {
         // SAFETY: the token proves that the CPU has AVX2.
-        unsafe { flips(bits, square) }
+        unsafe { union(flips_by_line(bits, &RAYS[square as usize % 64])) }
     }
 
     #[inline(always)]
@@ -75,8 +75,7 @@ fn moves(bits: Bits) -> u64 {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn flips(bits: Bits, square: u32) -> u64 {
-    let rays = &RAYS[square as usize % 64];
+fn flips_by_line(bits: Bits, rays: &Rays) -> __m256i {
     let (player, opponent) = (splat(bits.player), splat(bits.opponent));
 
     // Rising: a borrow runs up to the nearest square that is not the opponent's. The discs on the
@@ -101,7 +100,30 @@ fn flips(bits: Bits, square: u32) -> u64 {
     let empty = _mm256_xor_si256(without(ray, opponent), own);
     let falling = and(without(ray, shadow), _mm256_cmpgt_epi64(own, empty));
 
-    union(or(rising, falling))
+    or(rising, falling)
+}
+
+/// The flips of the lowest four `squares`. Each has a vector of its own, until a transposition joins
+/// its lines in one lane. Fewer instructions then wait for each other than with a lane from the start.
+#[target_feature(enable = "avx2,bmi1")]
+#[inline]
+pub(super) fn four_flips(bits: Bits, mut squares: u64) -> __m256i {
+    let mut pairs = [_mm256_setzero_si256(); 2];
+    for pair in &mut pairs {
+        let first = flips_by_line(bits, &RAYS[squares.trailing_zeros() as usize]);
+        squares = _blsr_u64(squares);
+        let second = flips_by_line(bits, &RAYS[squares.trailing_zeros() as usize]);
+        squares = _blsr_u64(squares);
+        *pair = or(
+            _mm256_unpacklo_epi64(first, second),
+            _mm256_unpackhi_epi64(first, second),
+        );
+    }
+    let [low, high] = pairs;
+    or(
+        _mm256_blend_epi32::<0xf0>(low, high),
+        _mm256_permute2x128_si256::<0x21>(low, high),
+    )
 }
 
 #[target_feature(enable = "avx2")]

@@ -19,12 +19,13 @@ pub(super) struct Rays {
     pub(super) falling: [u64; 4],
 }
 
-pub(super) static RAYS: [Rays; 64] = {
+/// The last entry is for no square, and has no rays.
+pub(super) static RAYS: [Rays; 65] = {
     let directions = [(0, 1), (1, 0), (1, 1), (1, -1)];
     let mut table = [Rays {
         rising: [0; 4],
         falling: [0; 4],
-    }; 64];
+    }; 65];
     let mut index = 0;
     while index < 64 * 4 {
         let (square, line) = (index / 4, index % 4);

@@ -11,7 +11,15 @@ pub struct Discs<L> {
     pub opponent: L,
 }
 
-impl<L> Discs<L> {
+impl<L: Lanes> Discs<L> {
+    #[inline(always)]
+    fn after(self, square: L, flips: L) -> Self {
+        Self {
+            player: self.opponent ^ flips,
+            opponent: self.player | flips | square,
+        }
+    }
+
     /// The same discs with the other side to move.
     #[inline(always)]
     pub fn passed(self) -> Self {
@@ -82,18 +90,22 @@ impl<V: Vectors> Rules<V> {
         }
     }
 
+    /// Takes the lowest of `squares` out of them, one for each lane, and plays them on one board.
+    /// Gives those squares and the children. A spare lane gets no square, and passes.
+    #[inline(always)]
+    pub fn children(self, bits: Bits, squares: &mut u64) -> (V::Lanes, Discs<V::Lanes>) {
+        let (all, parent) = (*squares, self.splat(bits));
+        let square = self.isa.take_squares(squares);
+        match self.isa.flips_on_one_board(bits, all) {
+            Some(flips) => (square, parent.after(square, flips)),
+            None => (square, self.after(parent, square)),
+        }
+    }
+
     /// The discs after the player takes `square`, with the other side to move. No square is a pass.
     #[inline(always)]
-    pub fn after(
-        self,
-        Discs { player, opponent }: Discs<V::Lanes>,
-        square: V::Lanes,
-    ) -> Discs<V::Lanes> {
-        let flips = self.flips(player, opponent, square);
-        Discs {
-            player: opponent ^ flips,
-            opponent: player | flips | square,
-        }
+    pub fn after(self, discs: Discs<V::Lanes>, square: V::Lanes) -> Discs<V::Lanes> {
+        discs.after(square, self.flips(discs.player, discs.opponent, square))
     }
 
     /// A bit for each lane: whether its game goes on.

@@ -4,6 +4,10 @@ use super::board_mask;
 use super::lanes::{Lanes, Vectors};
 use super::rays::STEPS;
 
+/// How many squares far stability spreads in one call. Going on until nothing changes saves 2% of a
+/// solve's nodes, and loses more than that to the mispredicted end of the loop.
+const GROWTH_STEPS: u32 = 4;
+
 /// For each line through a square, the squares at which it leaves the board.
 #[derive(Clone, Copy, Debug)]
 pub struct Borders([u64; 4]);
@@ -26,8 +30,8 @@ impl Borders {
     }
 
     /// Some of the `discs` that are stable: those that on each of their four lines have no `empty`
-    /// square, or lie at the border, or lie beside a stable disc of their own colour. It takes fewer
-    /// steps from `known` discs, which this function found earlier in the same game.
+    /// square, or lie at the border, or lie beside a stable disc of their own colour. It finds more
+    /// when it starts from `known` discs, which this function found earlier in the same game.
     #[inline(always)]
     pub fn stable<V: Vectors>(
         self,
@@ -41,13 +45,10 @@ impl Borders {
             safe[line] = full[line] | isa.splat(self.0[line]);
         }
         let mut stable = discs & (known | safe[0] & safe[1] & safe[2] & safe[3]);
-        loop {
-            let before = grow(stable, discs, safe);
-            stable = grow(before, discs, safe);
-            if (stable ^ before).nonzero_lanes() == 0 {
-                return stable;
-            }
+        for _ in 0..GROWTH_STEPS {
+            stable = grow(stable, discs, safe);
         }
+        stable
     }
 }
 

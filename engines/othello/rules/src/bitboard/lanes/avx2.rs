@@ -8,6 +8,8 @@ use bytemuck::cast;
 use searchbench_kit::cpu::{Avx2, Avx512};
 
 use super::{ALL_LANES, LANES, Lanes, MAX_WIDTH, PACKED, Quad, Vectors};
+use crate::bitboard::Bits;
+use crate::bitboard::avx2::four_flips;
 
 /// Only an [`Avx2`] token makes one.
 #[derive(Clone, Copy)]
@@ -26,6 +28,12 @@ impl Vectors for Avx2 {
     fn load_first(self, [a, b, c, d, ..]: [u64; MAX_WIDTH]) -> Register {
         Register(cast([a, b, c, d]))
     }
+
+    #[inline(always)]
+    fn flips_on_one_board(self, bits: Bits, squares: u64) -> Option<Register> {
+        // SAFETY: the token proves that the CPU has AVX2 and BMI1.
+        Some(Register(unsafe { four_flips(bits, squares) }))
+    }
 }
 
 /// The first generation cannot count the ones of eight lanes or pick their squares in one step. It
@@ -42,6 +50,11 @@ impl Vectors for Avx512 {
     #[inline(always)]
     fn load_first(self, words: [u64; MAX_WIDTH]) -> Register {
         self.avx2().load_first(words)
+    }
+
+    #[inline(always)]
+    fn flips_on_one_board(self, bits: Bits, squares: u64) -> Option<Register> {
+        self.avx2().flips_on_one_board(bits, squares)
     }
 }
 

@@ -10,7 +10,7 @@ mod tests;
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Shl, Shr, Sub};
 
-use super::Kernel;
+use super::{Bits, Kernel};
 
 /// The most lanes of any vector.
 pub const MAX_WIDTH: usize = 8;
@@ -31,6 +31,13 @@ pub trait Vectors: Kernel {
     #[inline(always)]
     fn splat(self, word: u64) -> Self::Lanes {
         self.load_first([word; MAX_WIDTH])
+    }
+
+    /// The flips on one board of the squares that [`take_squares`](Self::take_squares) would give,
+    /// if the instruction set has a faster way to them than a copy of the board in each lane.
+    #[inline(always)]
+    fn flips_on_one_board(self, _: Bits, _squares: u64) -> Option<Self::Lanes> {
+        None
     }
 
     /// Takes the lowest of `squares` out of them, one for each lane. Spare lanes get none.

@@ -75,7 +75,10 @@ fn check_children<V: Vectors>(isa: V, bits: Bits, board: u64) {
     let (rules, moves) = (Rules { isa, board }, isa.moves(bits) & board);
     let (mut squares, mut unlisted) = (Ones(moves), moves);
     while unlisted != 0 {
-        let children = rules.after(rules.splat(bits), rules.isa.take_squares(&mut unlisted));
+        let (taken, children) = rules.children(bits, &mut unlisted);
+        let in_lanes = rules.after(rules.splat(bits), taken);
+        assert_eq!(children.player.spill(), in_lanes.player.spill());
+        assert_eq!(children.opponent.spill(), in_lanes.opponent.spill());
         for (lane, square) in (0..V::WIDTH).zip(&mut squares) {
             let child = bits.after(square, isa.flips(bits, square));
             let found = [children.player, children.opponent, rules.moves(children)]
