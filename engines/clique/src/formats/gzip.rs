@@ -1,8 +1,8 @@
 //! Unpacks gzip as it is read.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, Read};
 
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::MultiGzDecoder;
 
 /// A graph's text shrinks some 3 to 20 times. A file that unpacks to more than this many times its
 /// size is refused, before it fills the memory.
@@ -17,7 +17,7 @@ pub(super) fn unpacked(mut file: Box<dyn BufRead>) -> io::Result<Box<dyn Read>> 
     }
     // The limit of a `Take` counts down, and so tells how much has been read.
     let decoder = MultiGzDecoder::new(file.take(u64::MAX));
-    Ok(Box::new(BufReader::new(Unpacker { decoder, bytes: 0 })))
+    Ok(Box::new(Unpacker { decoder, bytes: 0 }))
 }
 
 struct Unpacker {
