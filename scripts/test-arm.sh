@@ -19,7 +19,7 @@ command -v qemu-aarch64 >/dev/null || refuse "install qemu-user"
 [[ -d $(rustc --print target-libdir --target $target) ]] || refuse "run: rustup target add $target"
 
 if [[ ${1-tests} == tests ]]; then
-    cargo test --locked --target $target --package=searchbench-{kit,queens,othello,clique,uts,puzzle15} --tests --no-fail-fast
+    cargo test --locked --target $target --package=searchbench-{kit,tables,queens,othello{,-rules,-solver},clique,uts,puzzle15} --tests --no-fail-fast
 fi
 
 if [[ ${1-counts} == counts ]]; then
