@@ -7,16 +7,16 @@
 const GOLDEN: u128 = 0x9E37_79B9_7F4A_7C15;
 
 pub(super) struct Shuffle {
-    tasks: u128,
-    stride: u128,
+    tasks: u64,
+    stride: u64,
     /// The stride's inverse, modulo `tasks`.
-    inverse: u128,
+    inverse: u64,
 }
 
 impl Shuffle {
     pub(super) fn new(tasks: u64) -> Self {
-        let tasks = u128::from(tasks.max(1));
-        let mut stride = (tasks * GOLDEN) >> 64;
+        let tasks = tasks.max(1);
+        let mut stride = ((u128::from(tasks) * GOLDEN) >> 64) as u64;
         loop {
             if let Some(inverse) = inverse(stride, tasks) {
                 return Self {
@@ -30,24 +30,32 @@ impl Shuffle {
     }
 
     pub(super) fn index(&self, task: u64) -> u64 {
-        (u128::from(task) * self.stride % self.tasks) as u64
+        self.times(task, self.stride)
     }
 
     /// The task that has this `index`.
     pub(super) fn task(&self, index: u64) -> u64 {
-        (u128::from(index) * self.inverse % self.tasks) as u64
+        self.times(index, self.inverse)
+    }
+
+    /// The product, modulo the tasks. A division of 128 bits would show in the time of a tiny task.
+    fn times(&self, a: u64, b: u64) -> u64 {
+        match a.checked_mul(b) {
+            Some(product) => product % self.tasks,
+            None => (u128::from(a) * u128::from(b) % u128::from(self.tasks)) as u64,
+        }
     }
 }
 
 /// By Euclid's extended algorithm. There is none if the two have a common factor.
-fn inverse(number: u128, modulus: u128) -> Option<u128> {
-    let (mut rests, mut factors) = ((modulus as i128, number as i128), (0, 1));
+fn inverse(number: u64, modulus: u64) -> Option<u64> {
+    let (mut rests, mut factors) = ((modulus, number), (0, 1));
     while rests.1 != 0 {
         let quotient = rests.0 / rests.1;
         rests = (rests.1, rests.0 - quotient * rests.1);
-        factors = (factors.1, factors.0 - quotient * factors.1);
+        factors = (factors.1, factors.0 - i128::from(quotient) * factors.1);
     }
-    (rests.0 == 1).then(|| factors.0.rem_euclid(modulus as i128) as u128)
+    (rests.0 == 1).then(|| factors.0.rem_euclid(modulus.into()) as u64)
 }
 
 #[cfg(test)]
@@ -66,6 +74,12 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn products_beyond_a_word_do_not_wrap() {
+        let (shuffle, task) = (Shuffle::new(1 << 50), (1 << 50) - 3);
+        assert_eq!(shuffle.task(shuffle.index(task)), task);
     }
 
     #[test]
