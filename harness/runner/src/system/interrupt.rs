@@ -1,18 +1,11 @@
 //! Ctrl-C and Ctrl-Z. The first ends the process at once, unless someone has asked for time to tidy up.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-/// The exit code after Ctrl-C.
-pub const EXIT_CODE: u8 = 130;
-/// The exit code after `SIGTERM`.
-pub const TERMINATED_CODE: u8 = 143;
-
-static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
-static RESUMPTIONS: AtomicUsize = AtomicUsize::new(0);
-/// The exit code that the signal calls for, or 0 before any.
-static PRESSED: AtomicU8 = AtomicU8::new(0);
+use super::signals::{DEFERRALS, PRESSED, RESUMPTIONS};
+pub use super::signals::{EXIT_CODE, TERMINATED_CODE};
 
 /// The error of work that Ctrl-C stopped.
 #[derive(Clone, Copy, Debug)]
@@ -43,12 +36,6 @@ pub fn exit_code() -> u8 {
     PRESSED.load(SeqCst)
 }
 
-/// Notes a signal with this exit `code`, and says whether to exit at once. Safe in a signal handler.
-pub(super) fn press(code: u8) -> bool {
-    PRESSED.store(code, SeqCst);
-    DEFERRALS.load(SeqCst) == 0
-}
-
 /// Runs `work`, which must call [`check`] often, with Ctrl-C held back.
 pub fn deferred<R>(work: impl FnOnce() -> R) -> Result<R, Interrupted> {
     DEFERRALS.fetch_add(1, SeqCst);
@@ -63,12 +50,6 @@ pub fn check() -> Result<(), Interrupted> {
         0 => Ok(()),
         _ => Err(Interrupted),
     }
-}
-
-/// Notes that the process was stopped and goes on. Safe in a signal handler.
-#[cfg(unix)]
-pub(super) fn resume() {
-    RESUMPTIONS.fetch_add(1, SeqCst);
 }
 
 /// Tells a loop that polls often whether the process has been suspended.

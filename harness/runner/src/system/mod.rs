@@ -4,6 +4,7 @@
 pub mod interrupt;
 mod loader;
 pub mod memory;
+mod signals;
 pub(crate) mod valgrind;
 
 #[cfg(target_os = "linux")]

@@ -8,7 +8,7 @@ use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
-use super::{Usage, interrupt};
+use super::{Usage, signals};
 
 /// The CPU time of all this process's threads.
 pub fn cpu_time() -> Option<Duration> {
@@ -114,12 +114,12 @@ pub(super) fn catch_signals() {
 pub(super) fn catch(signal: libc::c_int) {
     extern "C" fn handle(signal: libc::c_int) {
         let code = match signal {
-            libc::SIGINT => interrupt::EXIT_CODE,
-            libc::SIGTERM => interrupt::TERMINATED_CODE,
-            libc::SIGCONT => return interrupt::resume(),
+            libc::SIGINT => signals::EXIT_CODE,
+            libc::SIGTERM => signals::TERMINATED_CODE,
+            libc::SIGCONT => return signals::resume(),
             _ => return,
         };
-        if interrupt::press(code) {
+        if signals::press(code) {
             // SAFETY: `_exit` may be called in a signal handler.
             unsafe { libc::_exit(code.into()) }
         }

@@ -22,7 +22,7 @@ use windows_sys::Win32::System::Threading::{
     PROCESS_QUERY_LIMITED_INFORMATION,
 };
 
-use super::{Usage, interrupt};
+use super::{Usage, signals};
 
 /// What this system lacks, for the results to say.
 pub fn limits() -> Vec<&'static str> {
@@ -153,8 +153,8 @@ pub fn isolate(command: &mut Command) {
 
 pub(super) fn catch_signals() {
     extern "system" fn handle(event: u32) -> i32 {
-        if event == CTRL_C_EVENT && interrupt::press(interrupt::EXIT_CODE) {
-            std::process::exit(interrupt::EXIT_CODE.into());
+        if event == CTRL_C_EVENT && signals::press(signals::EXIT_CODE) {
+            std::process::exit(signals::EXIT_CODE.into());
         }
         (event == CTRL_C_EVENT).into()
     }
