@@ -1,12 +1,13 @@
 //! Maximum clique as a [`Problem`].
 
-use searchbench_kit::{Answer, BadInstance, Case, Files, Problem, Spec};
+use searchbench_kit::{Answer, BadInstance, Case, Files, Problem, Refusal, Spec};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::graph::{Graph, Storage};
 use super::{awkward, entry, formats};
 
+/// The file of a larger one would have over 50 million lines.
 const LARGEST_WRITTEN_COMPLEMENT: usize = 10_000;
 
 /// Finds the size of a graph's largest clique: a set of vertices that are all adjacent.
@@ -80,17 +81,19 @@ impl Problem for Clique {
         awkward::cases()
     }
 
+    fn suits_outside_programs(graph: &Graph) -> Result<(), Refusal> {
+        let is_complement = matches!(graph.storage(), Storage::Complement(_));
+        if is_complement && graph.vertices() > LARGEST_WRITTEN_COMPLEMENT {
+            return Err(Refusal::new(format!(
+                "an outside program cannot be given a `complement` of over {LARGEST_WRITTEN_COMPLEMENT} vertices, \
+                 since its file would have a line for nearly every two of them"
+            )));
+        }
+        Ok(())
+    }
+
     /// `{file}` is a tidy DIMACS file, since other programs refuse loops and weights.
-    ///
-    /// # Panics
-    /// If the graph is a complement of over 10,000 vertices, whose file would have over 50 million lines.
     fn placeholders(graph: &Graph) -> Vec<(&'static str, String)> {
-        assert!(
-            graph.vertices() <= LARGEST_WRITTEN_COMPLEMENT
-                || !matches!(graph.storage(), Storage::Complement(_)),
-            "an outside program cannot be given a `complement` of over {LARGEST_WRITTEN_COMPLEMENT} vertices, \
-             since its file would have a line for nearly every two of them"
-        );
         vec![
             ("n", graph.vertices().to_string()),
             ("file", formats::write(graph)),

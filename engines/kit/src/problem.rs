@@ -6,7 +6,7 @@ use std::io::{self, BufRead};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Answer, Outcome, Value};
+use crate::{Answer, Outcome, Refusal, Value};
 
 /// Solves an instance for [`Problem::cross_check`], or gives `None` if that would take too long.
 pub type Referee<'a, P> =
@@ -110,6 +110,14 @@ pub trait Problem: Send + Sync + 'static {
     /// The engine to use when none is named; `None` stands for the top exact rung.
     fn default_engine(_instance: &Self::Instance) -> Option<&'static str> {
         None
+    }
+
+    /// Whether an outside program can be given the instance. It is asked before the placeholders.
+    ///
+    /// # Errors
+    /// It cannot, as when its file would be too large.
+    fn suits_outside_programs(_instance: &Self::Instance) -> Result<(), Refusal> {
+        Ok(())
     }
 
     /// Values for the `{name}` placeholders in an outside program's command. The value named

@@ -99,3 +99,11 @@ fn what_the_rules_cannot_shrink_is_refused() {
         "{refusal}"
     );
 }
+
+#[test]
+fn a_huge_complement_is_not_written_out_for_another_program() {
+    let suits = |n| Clique::suits_outside_programs(&complement(n, [(0, 1)]));
+    assert!(suits(10_000).is_ok());
+    let refusal = suits(10_001).unwrap_err().to_string();
+    assert!(refusal.contains("over 10000 vertices"), "{refusal}");
+}

@@ -94,7 +94,7 @@ impl Entry {
 
     pub(crate) fn placeholders(&self, instance: &Json) -> Result<Vec<(String, String)>, Refusal> {
         let instance = restore(&*self.ladder, instance)?;
-        let mut values = self.ladder.placeholders(&instance);
+        let mut values = self.ladder.placeholders(&instance)?;
         let own = |name| values.iter().find(|it| it.0 == name).map(|it| &it.1);
         let (text, has_file) = (own("instance").cloned(), own("file").is_some());
         // Unless the problem says otherwise, both are its JSON, and a string stands for itself.

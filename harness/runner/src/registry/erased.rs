@@ -44,7 +44,7 @@ pub(super) trait AnyLadder: Any + Send + Sync {
     fn parse(&self, json: &Json) -> serde_json::Result<AnyInstance>;
     fn to_json(&self, instance: &AnyInstance) -> serde_json::Result<Json>;
     fn write_json(&self, instance: &AnyInstance, out: &mut Out<'_>) -> serde_json::Result<()>;
-    fn placeholders(&self, instance: &AnyInstance) -> Vec<(&'static str, String)>;
+    fn placeholders(&self, instance: &AnyInstance) -> Result<Vec<(&'static str, String)>, Refusal>;
     fn check_choice(&self, choice: &str) -> Result<(), Refusal>;
     fn default_engine(&self, instance: &AnyInstance) -> Result<&'static str, Refusal>;
     fn trial(&self, choice: &str, instance: AnyInstance) -> Result<Box<dyn Trial>, Refusal>;
@@ -91,8 +91,9 @@ impl<P: Problem> AnyLadder for Ladder<P> {
         serde_json::to_writer(out, typed::<P>(instance))
     }
 
-    fn placeholders(&self, instance: &AnyInstance) -> Vec<(&'static str, String)> {
-        P::placeholders(typed::<P>(instance))
+    fn placeholders(&self, instance: &AnyInstance) -> Result<Vec<(&'static str, String)>, Refusal> {
+        let instance = typed::<P>(instance);
+        P::suits_outside_programs(instance).map(|()| P::placeholders(instance))
     }
 
     fn check_choice(&self, choice: &str) -> Result<(), Refusal> {
