@@ -97,7 +97,7 @@ fn in_lanes(criterion: &mut Criterion, name: &str, isa: impl Vectors, boards: &[
         format!("children/{name}"),
         isa,
         &parents,
-        |&(bits, mut moves)| { rules.moves(rules.children(bits, &mut moves).1).spill() }
+        |&(bits, mut moves)| rules.moves(rules.children(bits, &mut moves).1).spill()
     );
     time!(
         criterion,
