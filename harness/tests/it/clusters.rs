@@ -3,10 +3,10 @@
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::solve::line;
-use crate::workspace::{Ended, Workspace};
+use crate::workspace::Workspace;
 
 const PART: &str = "s/part-1-of-1.json";
 
@@ -69,6 +69,9 @@ fn a_killed_search_resumes_and_merges_to_the_exact_count() {
 #[cfg(unix)]
 #[test]
 fn sigterm_saves_the_best_solution_and_prints_it() {
+    use crate::workspace::Ended;
+    use serde_json::Value;
+
     const SEARCH: &str = "solve clique {n=400,density=0.9} --engine stealing --state s";
     let workspace = Workspace::new("");
     let child = saving(&workspace, &format!("{SEARCH} --json"));

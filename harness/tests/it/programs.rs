@@ -4,6 +4,7 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
+#[cfg(target_os = "linux")]
 use crate::outside::{ANSWER, scripts};
 use crate::workspace::{RUN, Workspace};
 

@@ -1,11 +1,13 @@
 //! Systems that are set up otherwise than a developer's own.
 #![cfg(unix)]
 
+#[cfg(target_os = "linux")]
 use std::process::Command;
 
 use crate::outside::{ANSWER, scripts};
 use crate::workspace::{Ended, RUN, Workspace};
 
+#[cfg(target_os = "linux")]
 const BINARY: &str = env!("CARGO_BIN_EXE_searchbench");
 const SUITE: &str =
     "rounds = 1\n[[benchmark]]\nproblem = 'queens'\ninstances = [6]\nengines = ['bitboard']";

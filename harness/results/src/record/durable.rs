@@ -96,11 +96,10 @@ fn sync(file: &File) -> io::Result<()> {
     })
 }
 
-#[cfg(test)]
+#[cfg(all(test, target_os = "linux"))]
 mod tests {
     use super::*;
 
-    #[cfg(target_os = "linux")]
     #[test]
     fn a_file_system_that_cannot_sync_is_no_error_but_a_failure_is() {
         use std::os::unix::fs::OpenOptionsExt;
