@@ -3,8 +3,7 @@
 
 use criterion::{BatchSize, BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use searchbench_kit::Context;
-use searchbench_kit::cpu::Backend;
-use searchbench_queens::micro::Halves;
+use searchbench_queens::micro::{Halves, backends};
 use searchbench_queens::{Queens, QueensInstance};
 
 /// Each engine at a size where its inner loop dominates, yet a count takes milliseconds.
@@ -38,9 +37,9 @@ fn kernels(criterion: &mut Criterion) {
 
 fn join(criterion: &mut Criterion) {
     let mut halves = Halves::build(50);
-    for (name, portable) in [("join/portable", true), ("join/fastest", false)] {
-        criterion.bench_function(name, |bencher| {
-            bencher.iter(|| halves.join(Backend::choose(portable)))
+    for (name, backend) in backends() {
+        criterion.bench_function(&format!("join/{name}"), |bencher| {
+            bencher.iter(|| halves.join(backend))
         });
     }
 }

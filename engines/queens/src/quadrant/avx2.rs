@@ -7,10 +7,11 @@ use std::ops::Range;
 use bytemuck::{cast, cast_slice, pod_read_unaligned};
 use searchbench_kit::cpu::{Avx2, Portable};
 
-use super::block::{Block, CAPACITY};
+use super::block::{Blocks, CAPACITY};
 use super::kernel::Kernel;
 use super::key::Key;
 use super::parts::Parts;
+use super::planes::planes;
 use crate::packing::ORDERS;
 
 impl Kernel for Avx2 {
@@ -24,18 +25,20 @@ impl Kernel for Avx2 {
         unsafe { partition::<K, BOTH>(keys, bit, out) }
     }
 
-    fn fill<K: Key, const BITS: usize>(self, block: &mut Block<BITS>, keys: &[K; CAPACITY]) {
-        // SAFETY: `self` proves that the CPU has AVX2.
-        unsafe { fill(block, keys) }
+    fn fill<K: Key, const BITS: usize>(self, blocks: &mut Blocks<BITS>, keys: &[[K; CAPACITY]]) {
+        for (block, keys) in keys.iter().enumerate() {
+            // SAFETY: `self` proves that the CPU has AVX2.
+            unsafe { fill(blocks, block, keys) }
+        }
     }
 
-    fn matches<K: Key, const BITS: usize, const BLOCKS: usize>(
+    fn matches<K: Key, const BITS: usize, const FILLED: usize>(
         self,
-        blocks: &[Block<BITS>; BLOCKS],
+        blocks: &Blocks<BITS>,
         queries: &[K],
     ) -> u64 {
         // SAFETY: `self` proves that the CPU has AVX2 and BMI2.
-        unsafe { matches(blocks, queries) }
+        unsafe { matches::<K, BITS, FILLED>(blocks, queries) }
     }
 }
 
@@ -127,73 +130,40 @@ fn pack<K: Key>(keys: __m256i, words: usize) -> (__m256i, usize) {
 }
 
 #[target_feature(enable = "avx2")]
-fn fill<K: Key, const BITS: usize>(block: &mut Block<BITS>, keys: &[K; CAPACITY]) {
-    let mut planes = [[_mm256_setzero_si256(); 8]; 8];
-    for (eighth, keys) in keys.chunks_exact(CAPACITY / 8).enumerate() {
-        let bytes = transpose_bytes(keys);
-        for byte in 0..BITS.div_ceil(8) {
-            planes[byte][eighth] = _mm256_xor_si256(bytes[byte], splat(u64::MAX));
-        }
-    }
-    for plane in &mut planes[..BITS.div_ceil(8)] {
-        *plane = transpose_bits(*plane);
-    }
-    block.tabulate(planes.as_flattened(), |left, right| {
-        _mm256_and_si256(left, right)
-    });
-}
-
-/// The first byte of each of 32 `keys`, then the second, and so on, with the keys always in one order.
-#[target_feature(enable = "avx2")]
-#[inline]
-fn transpose_bytes<K: Key>(keys: &[K]) -> [__m256i; 8] {
-    let mut rows = [_mm256_setzero_si256(); 8];
-    for (row, keys) in rows.iter_mut().zip(keys.chunks_exact(lanes::<K>())) {
-        *row = load(keys);
-    }
-    // Each round moves one bit of a byte's place from within its vector to the choice of vector.
-    let half = size_of::<K>() / 2;
-    for _ in 0..4 {
-        let before = rows;
-        for pair in 0..half {
-            rows[2 * pair] = _mm256_unpacklo_epi8(before[pair], before[pair + half]);
-            rows[2 * pair + 1] = _mm256_unpackhi_epi8(before[pair], before[pair + half]);
-        }
-    }
-    rows
-}
-
-/// Transposes each 8 by 8 matrix of bits that has one byte in each of the `rows`.
-#[target_feature(enable = "avx2")]
-#[inline]
-fn transpose_bits(mut rows: [__m256i; 8]) -> [__m256i; 8] {
-    for side in [4, 2, 1] {
-        let (low, by) = (
-            splat(u64::MAX / ((1 << side) + 1)),
-            _mm_cvtsi32_si128(side as i32),
-        );
-        for pair in 0..4 {
-            let row = pair + pair / side * side;
-            let (upper, lower) = (rows[row], rows[row + side]);
+fn fill<K: Key, const BITS: usize>(blocks: &mut Blocks<BITS>, block: usize, keys: &[K; CAPACITY]) {
+    let planes = planes::<K, _, BITS>(
+        keys,
+        |a, b| [_mm256_unpacklo_epi8(a, b), _mm256_unpackhi_epi8(a, b)],
+        |upper, lower, side| {
+            let low = splat(u64::MAX / ((1 << side) + 1));
+            let by = _mm_cvtsi32_si128(side as i32);
             let change =
                 _mm256_and_si256(_mm256_xor_si256(_mm256_srl_epi64(upper, by), lower), low);
-            rows[row] = _mm256_xor_si256(upper, _mm256_sll_epi64(change, by));
-            rows[row + side] = _mm256_xor_si256(lower, change);
-        }
-    }
-    rows
+            [
+                _mm256_xor_si256(upper, _mm256_sll_epi64(change, by)),
+                _mm256_xor_si256(lower, change),
+            ]
+        },
+    );
+    blocks.tabulate(
+        block,
+        planes.as_flattened(),
+        splat(u64::MAX),
+        |kept, removed| _mm256_andnot_si256(removed, kept),
+    );
 }
 
 /// Adds up the answers bit by bit, as Harley and Seal do, and counts only the carries out of fours.
 #[target_feature(enable = "avx2,bmi2")]
-fn matches<K: Key, const BITS: usize, const BLOCKS: usize>(
-    blocks: &[Block<BITS>; BLOCKS],
+fn matches<K: Key, const BITS: usize, const FILLED: usize>(
+    blocks: &Blocks<BITS>,
     queries: &[K],
 ) -> u64 {
-    let (zero, shifts) = (_mm256_setzero_si256(), Block::<BITS>::shifts());
+    let (zero, shifts) = (_mm256_setzero_si256(), Blocks::<BITS>::shifts());
+    let answer = |block, query| cast(blocks.disjoint_from::<4>(block, query, &shifts));
     let total = |bytes| _mm256_sad_epu8(bytes, zero);
     let (mut ones, mut twos, mut fours) = (zero, zero, zero);
-    let mut fours_of_answers = queries.chunks_exact(4 / BLOCKS);
+    let mut fours_of_answers = queries.chunks_exact(4 / FILLED);
     for queries in &mut fours_of_answers {
         let mut words = [0; 4];
         for (word, query) in words.iter_mut().zip(queries) {
@@ -203,9 +173,9 @@ fn matches<K: Key, const BITS: usize, const BLOCKS: usize>(
         }
         let mut pairs = [zero; 2];
         for (pair, index) in pairs.iter_mut().zip([0, 2]) {
-            let one = blocks[0].disjoint_from(words[index / BLOCKS], &shifts);
-            let other = blocks[BLOCKS - 1].disjoint_from(words[(index + 1) / BLOCKS], &shifts);
-            *pair = add_carrying(&mut ones, cast(one), cast(other));
+            let one = answer(0, words[index / FILLED]);
+            let other = answer(FILLED - 1, words[(index + 1) / FILLED]);
+            *pair = add_carrying(&mut ones, one, other);
         }
         let carries = add_carrying(&mut twos, pairs[0], pairs[1]);
         fours = _mm256_add_epi64(fours, total(count_ones(carries)));
@@ -213,11 +183,8 @@ fn matches<K: Key, const BITS: usize, const BLOCKS: usize>(
     let twos = count_ones(twos);
     let mut bytes = _mm256_add_epi8(count_ones(ones), _mm256_add_epi8(twos, twos));
     for &query in fours_of_answers.remainder() {
-        for block in blocks {
-            bytes = _mm256_add_epi8(
-                bytes,
-                count_ones(cast(block.disjoint_from(query.into(), &shifts))),
-            );
+        for block in 0..FILLED {
+            bytes = _mm256_add_epi8(bytes, count_ones(answer(block, query.into())));
         }
     }
     let counts: [u64; 4] = cast(_mm256_add_epi64(

@@ -2,12 +2,12 @@
 //!
 //! Keys that hold some diagonal need never meet the queries that hold it too. So the stored keys
 //! are divided on the diagonal that saves the most pairs, again and again, until a part fits two
-//! [`Block`]s. Each division saves about a quarter of the pairs below it.
+//! narrow [`Blocks`]. Each division saves about a quarter of the pairs below it.
 
 use searchbench_kit::cpu::here;
 use searchbench_kit::{Cancel, Cancelled};
 
-use super::block::{Block, CAPACITY};
+use super::block::{Blocks, CAPACITY};
 use super::kernel::Kernel;
 use super::key::Key;
 
@@ -28,14 +28,14 @@ pub(super) const ROOM: usize = 4;
 
 /// Scratch space for joins of keys that use `BITS` bits.
 pub(super) struct Join<K, const BITS: usize> {
-    blocks: Box<[Block<BITS>; 2]>,
+    blocks: Box<Blocks<BITS>>,
     room: Vec<K>,
 }
 
 impl<K: Key, const BITS: usize> Join<K, BITS> {
     pub(super) fn new() -> Self {
         Self {
-            blocks: Box::new([Block::new(), Block::new()]),
+            blocks: Box::new(Blocks::new()),
             room: Vec::new(),
         }
     }
@@ -67,7 +67,7 @@ impl<K: Key, const BITS: usize> Join<K, BITS> {
 /// A join in progress.
 struct Pairs<'a, I, const BITS: usize> {
     isa: I,
-    blocks: &'a mut [Block<BITS>; 2],
+    blocks: &'a mut Blocks<BITS>,
     counts: [u64; LISTS],
     cancel: &'a Cancel,
 }
@@ -122,23 +122,21 @@ impl<I: Kernel, const BITS: usize> Pairs<'_, I, BITS> {
     fn test<K: Key>(&mut self, stored: &[K], queries: [&[K]; LISTS]) -> Result<(), Cancelled> {
         for keys in stored.chunks(TESTED_AT_ONCE) {
             self.cancel.check()?;
-            for (block, keys) in self.blocks.iter_mut().zip(keys.chunks(CAPACITY)) {
-                if let Ok(keys) = keys.try_into() {
-                    self.isa.fill(block, keys);
-                } else {
-                    let mut padded = [K::default(); CAPACITY];
-                    padded[..keys.len()].copy_from_slice(keys);
-                    self.isa.fill(block, &padded);
-                }
-            }
             // Each of the blanks that fill up a block is disjoint from every query.
             let blanks = keys.len().next_multiple_of(CAPACITY) - keys.len();
+            let mut padded;
+            let whole = if blanks == 0 {
+                keys
+            } else {
+                padded = [K::default(); TESTED_AT_ONCE];
+                padded[..keys.len()].copy_from_slice(keys);
+                &padded[..keys.len() + blanks]
+            };
+            self.isa.fill(self.blocks, whole.as_chunks().0);
             for (count, queries) in self.counts.iter_mut().zip(queries) {
                 *count += match keys.len() > CAPACITY {
-                    true => self.isa.matches(self.blocks, queries),
-                    false => self
-                        .isa
-                        .matches(std::array::from_ref(&self.blocks[0]), queries),
+                    true => self.isa.matches::<K, BITS, 2>(self.blocks, queries),
+                    false => self.isa.matches::<K, BITS, 1>(self.blocks, queries),
                 } - (blanks * queries.len()) as u64;
             }
         }

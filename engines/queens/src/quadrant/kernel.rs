@@ -3,9 +3,10 @@
 use std::array::from_fn;
 use std::ops::Range;
 
+use bytemuck::cast_slice_mut;
 use searchbench_kit::cpu::{Isa, Portable};
 
-use super::block::{Block, CAPACITY, Vector};
+use super::block::{Blocks, CAPACITY, Vector};
 use super::key::Key;
 use super::parts::Parts;
 
@@ -19,16 +20,29 @@ pub(super) trait Kernel: Isa {
     /// With `BOTH`, the others follow.
     fn partition<K: Key, const BOTH: bool>(self, keys: &[K], bit: K, out: &mut [K]) -> usize;
 
-    /// Replaces the keys of `block`.
-    fn fill<K: Key, const BITS: usize>(self, block: &mut Block<BITS>, keys: &[K; CAPACITY]);
+    /// Replaces the keys of `blocks` with one or two narrow blocks' worth.
+    fn fill<K: Key, const BITS: usize>(self, blocks: &mut Blocks<BITS>, keys: &[[K; CAPACITY]]);
 
-    /// Counts the disjoint pairs of a key in one or two `blocks` and one of `queries`.
-    fn matches<K: Key, const BITS: usize, const BLOCKS: usize>(
+    /// Counts the disjoint pairs of one of `queries` and a key in `blocks`, which were `FILLED` with
+    /// that many narrow blocks' worth.
+    fn matches<K: Key, const BITS: usize, const FILLED: usize>(
         self,
-        blocks: &[Block<BITS>; BLOCKS],
+        blocks: &Blocks<BITS>,
         queries: &[K],
     ) -> u64;
 }
+
+/// Evaluates `$work` with `$isa` bound to the [`Kernel`] of a backend, AVX-512 included.
+macro_rules! with_kernel {
+    ($backend:expr, |$isa:ident| $work:expr) => {
+        match $backend {
+            #[cfg(target_arch = "x86_64")]
+            searchbench_kit::cpu::Backend::Avx512($isa) => $work,
+            backend => searchbench_kit::cpu::dispatch!(backend, |$isa| $work),
+        }
+    };
+}
+pub(super) use with_kernel;
 
 // The loops write in any case, which is cheaper than a branch that cannot be predicted.
 impl Kernel for Portable {
@@ -62,32 +76,38 @@ impl Kernel for Portable {
         front
     }
 
-    fn fill<K: Key, const BITS: usize>(self, block: &mut Block<BITS>, keys: &[K; CAPACITY]) {
-        let mut free: [Vector; 64] = from_fn(|row| from_fn(|word| !keys[4 * row + word].into()));
-        transpose(&mut free);
-        block.tabulate(&free, |left, right| {
-            from_fn(|word| left[word] & right[word])
-        });
+    fn fill<K: Key, const BITS: usize>(self, blocks: &mut Blocks<BITS>, keys: &[[K; CAPACITY]]) {
+        for (block, keys) in keys.iter().enumerate() {
+            let mut hold = [Vector::default(); 64];
+            let rows = &mut hold[..8 * size_of::<K>()];
+            cast_slice_mut(rows).copy_from_slice(keys);
+            transpose(rows);
+            blocks.tabulate(block, &hold, [u64::MAX; 4], |kept, removed| {
+                from_fn(|word| kept[word] & !removed[word])
+            });
+        }
     }
 
-    fn matches<K: Key, const BITS: usize, const BLOCKS: usize>(
+    fn matches<K: Key, const BITS: usize, const FILLED: usize>(
         self,
-        blocks: &[Block<BITS>; BLOCKS],
+        blocks: &Blocks<BITS>,
         queries: &[K],
     ) -> u64 {
-        let (shifts, mut count) = (Block::<BITS>::shifts(), 0);
-        for block in blocks {
+        let (shifts, mut count) = (Blocks::<BITS>::shifts(), 0);
+        for block in 0..FILLED {
             let words = queries
                 .iter()
-                .flat_map(|&query| block.disjoint_from(query.into(), &shifts));
+                .flat_map(|&query| blocks.disjoint_from::<4>(block, query.into(), &shifts));
             count += words.map(|word| u64::from(word.count_ones())).sum::<u64>();
         }
         count
     }
 }
 
-/// Transposes four 64 by 64 bit matrices, one in each word, by swapping ever smaller squares.
-fn transpose(rows: &mut [Vector; 64]) {
+/// Transposes the square bit matrices that lie side by side in 32 or 64 `rows`, by swapping ever
+/// smaller squares.
+#[inline(always)]
+fn transpose(rows: &mut [Vector]) {
     for side in [32, 16, 8, 4, 2, 1] {
         // Runs of `side` ones and `side` zeros in turn.
         let low = u64::MAX / ((1 << side) + 1);

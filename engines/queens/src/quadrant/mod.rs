@@ -18,7 +18,7 @@
 //! 3. For each side, [`halves`] shares the columns between north and south in every way, and pairs
 //!    the [`parts`] whose diagonals are disjoint. A half is then known by its [`key`] alone.
 //! 4. The [`join`] counts the disjoint pairs of a west and an east half. It sets aside most pairs
-//!    wholesale, and tests the others 256 at a time against a [`block`].
+//!    wholesale, and tests the others against a [`block`] of 256 or 512 at a time.
 //!
 //! A backtracking search builds each half again for every partner. Here it is built once, and a
 //! pair costs a fraction of a cycle. Tasks share only the table of quarters, which they fill as
@@ -26,6 +26,8 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod block;
 mod diagonals;
 mod halves;
@@ -37,17 +39,19 @@ pub mod micro;
 mod north;
 mod parts;
 mod plan;
+#[cfg(target_arch = "x86_64")]
+mod planes;
 mod quarters;
 mod sets;
 mod worker;
 
-use searchbench_kit::cpu::{Backend, PORTABLE, dispatch};
+use searchbench_kit::cpu::{AVX512, Backend, PORTABLE};
 use searchbench_kit::parallel::tasks;
 use searchbench_kit::{
     Cancelled, Context, Description, Engine, Outcome, Parameters, Refusal, Tally,
 };
 
-use self::kernel::Kernel;
+use self::kernel::{Kernel, with_kernel};
 use self::key::{Key, key_bits};
 use self::quarters::Quarters;
 use self::worker::Worker;
@@ -68,11 +72,12 @@ impl Engine<Queens> for Quadrant {
     fn describe(&self) -> Description {
         Description::new(
             NAME,
-            "joins quarter boards into halves, and tests 256 pairs of halves at once",
+            "joins quarter boards into halves, and tests hundreds of pairs of halves at once",
         )
         .builds_on("simd")
         .counts("half boards built")
         .parameter(PORTABLE)
+        .parameter(AVX512)
         .parallel()
         .divisible()
     }
@@ -90,7 +95,7 @@ impl Engine<Queens> for Quadrant {
             );
             return Err(Refusal::new(reason));
         }
-        let backend = Backend::choose(parameters.switch(PORTABLE.name)?);
+        let backend = Backend::from_parameters(parameters)?.widened(parameters)?;
         Ok((instance.clone(), backend))
     }
 
@@ -104,7 +109,7 @@ impl Engine<Queens> for Quadrant {
             return simd::count(instance, *backend, context).map(Outcome::from);
         }
         let n = instance.n();
-        let tally = dispatch!(*backend, |isa| match key_bits(n) {
+        let tally = with_kernel!(*backend, |isa| match key_bits(n) {
             ..=28 => count::<u32, 28>(isa, n, context),
             29..=32 => count::<u32, 32>(isa, n, context),
             33..=36 => count::<u64, 36>(isa, n, context),

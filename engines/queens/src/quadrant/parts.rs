@@ -10,7 +10,7 @@ use super::plan::{Side, Task};
 use super::quarters::Quarters;
 
 /// This many spare words follow the last part, so that whole vectors can be read.
-const SPARE: usize = 8;
+const SPARE: usize = 16;
 
 /// Parts in groups. A northern and a southern part make a half if they are in the same group and
 /// their `seams` are disjoint. Its key is the union of their `keys`.

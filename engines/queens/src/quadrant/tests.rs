@@ -3,11 +3,13 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use searchbench_kit::Cancel;
-use searchbench_kit::cpu::{Backend, dispatch};
+use searchbench_kit::cpu::Backend;
 
 use super::diagonals::{Layout, flip};
 use super::join::Join;
+use super::kernel::with_kernel;
 use super::key::{Key, Packer, key_bits};
+use super::micro::backends;
 use super::plan::tasks;
 use super::quarters::Quarters;
 use super::worker::Worker;
@@ -37,11 +39,11 @@ fn check_join<K: Key, const BITS: usize>() {
         let disjoint =
             |&query: &K| stored.iter().filter(|key| key.is_disjoint(query)).count() as u64;
         let expected = [first, second].map(|list| list.iter().map(disjoint).sum::<u64>());
-        for portable in [false, true] {
-            let counts = dispatch!(Backend::choose(portable), |isa| {
+        for (name, backend) in backends() {
+            let counts = with_kernel!(backend, |isa| {
                 join.count(isa, &stored, [first, second], &Cancel::default())
             });
-            assert_eq!(counts, Ok(expected), "{BITS} bits, portable: {portable}");
+            assert_eq!(counts, Ok(expected), "{BITS} bits, {name}");
         }
     }
 }
@@ -56,7 +58,7 @@ fn the_join_counts_the_disjoint_pairs() {
 
 #[test]
 fn a_join_of_keys_that_cannot_be_divided_ends() {
-    let counts = dispatch!(Backend::choose(false), |isa| {
+    let counts = with_kernel!(Backend::choose(false), |isa| {
         Join::<u32, 28>::new().count(isa, &[4; 1000], [&[4; 300], &[0]], &Cancel::default())
     });
     assert_eq!(counts, Ok([0, 1000]));
@@ -115,22 +117,23 @@ fn two_queens_of_a_quarter_share_a_bit_exactly_when_they_share_a_diagonal() {
 /// Saved counts go by task, so each task must keep its number and its count at every width of key.
 #[test]
 fn tasks_keep_the_counts_of_the_first_release() {
-    fn tally<K: Key, const BITS: usize>(n: u32, task: usize) -> [(i128, u64); 2] {
+    fn check<K: Key, const BITS: usize>(n: u32, task: usize, expected: (i128, u64)) {
         let quarters = Quarters::new(n);
         let task = tasks(n, quarters.sets())[task];
-        [false, true].map(|portable| {
-            let tally = dispatch!(Backend::choose(portable), |isa| {
+        for (name, backend) in backends() {
+            let tally = with_kernel!(backend, |isa| {
                 Worker::<K, BITS>::new().run(isa, &quarters, task, &Cancel::default())
             });
-            tally.map(|tally| (tally.count, tally.nodes)).unwrap()
-        })
+            let found = tally.map(|tally| (tally.count, tally.nodes));
+            assert_eq!(found, Ok(expected), "N={n}, {name}");
+        }
     }
-    assert_eq!(tally::<u32, 28>(16, 2000), [(2412, 1918); 2]);
-    assert_eq!(tally::<u32, 28>(17, 30000), [(2328, 1314); 2]);
-    assert_eq!(tally::<u32, 32>(18, 9000), [(156008, 12470); 2]);
-    assert_eq!(tally::<u32, 32>(19, 100000), [(28824, 6349); 2]);
-    assert_eq!(tally::<u64, 36>(20, 30000), [(1897352, 72844); 2]);
-    assert_eq!(tally::<u64, 36>(21, 500000), [(45824, 17445); 2]);
-    assert_eq!(tally::<u64, 44>(22, 20000), [(1550840, 173350); 2]);
-    assert_eq!(tally::<u64, 44>(23, 200000), [(258040, 256944); 2]);
+    check::<u32, 28>(16, 2000, (2412, 1918));
+    check::<u32, 28>(17, 30000, (2328, 1314));
+    check::<u32, 32>(18, 9000, (156008, 12470));
+    check::<u32, 32>(19, 100000, (28824, 6349));
+    check::<u64, 36>(20, 30000, (1897352, 72844));
+    check::<u64, 36>(21, 500000, (45824, 17445));
+    check::<u64, 44>(22, 20000, (1550840, 173350));
+    check::<u64, 44>(23, 200000, (258040, 256944));
 }

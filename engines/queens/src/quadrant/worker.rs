@@ -2,6 +2,7 @@
 
 use searchbench_kit::{Cancel, Cancelled, Tally};
 
+use super::block::CAPACITY;
 use super::halves::Half;
 use super::join::Join;
 use super::kernel::Kernel;
@@ -59,6 +60,11 @@ pub(super) fn pairs<K: Key, const BITS: usize>(
     };
     let [untied, tied] =
         join.count(isa, stored.untied(), [other.untied(), other.tied()], cancel)?;
-    let [also_tied, _] = join.count(isa, stored.tied(), [other.all(), &[]], cancel)?;
+    // Too few keys to fill a block are cheaper as the queries.
+    let (keys, queries) = match stored.tied().len() {
+        1..CAPACITY => (other.all(), stored.tied()),
+        _ => (stored.tied(), other.all()),
+    };
+    let [also_tied, _] = join.count(isa, keys, [queries, &[]], cancel)?;
     Ok((untied, tied + also_tied))
 }

@@ -14,7 +14,7 @@ use searchbench_queens::{Board, Boards, Queens, QueensInstance, Square, fundamen
 use serde_json::json;
 
 const SERIAL: [&str; 2] = ["naive", "bitboard"];
-const DIVISIBLE: [&str; 7] = [
+const DIVISIBLE: [&str; 8] = [
     "root-split",
     "root-split:depth=3",
     "symmetric",
@@ -22,6 +22,7 @@ const DIVISIBLE: [&str; 7] = [
     "simd:portable=on",
     "quadrant",
     "quadrant:portable=on",
+    "quadrant:avx512=off",
 ];
 
 fn engines() -> impl Iterator<Item = &'static str> {
