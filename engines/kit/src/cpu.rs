@@ -201,7 +201,7 @@ impl Avx512 {
             && is_x86_feature_detected!("avx512vpopcntdq");
         present.then(|| Avx512Vbmi {
             avx2: self.0,
-            has_fast_gathers: *IS_INTEL && is_x86_feature_detected!("avxvnni"),
+            has_fast_gathers: MODEL.is_intel && is_x86_feature_detected!("avxvnni"),
         })
     }
 }
@@ -248,14 +248,32 @@ impl Avx512Vbmi {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+struct Model {
+    is_intel: bool,
+    family: u32,
+}
+
 /// Asked only once, since in a virtual machine the question takes microseconds.
 #[cfg(target_arch = "x86_64")]
 #[allow(unsafe_code, unused_unsafe)]
-static IS_INTEL: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-    // SAFETY: every x86-64 CPU has this instruction. Newer compilers know that.
-    let vendor = unsafe { std::arch::x86_64::__cpuid(0) };
-    vendor.ebx.to_le_bytes() == *b"Genu"
+static MODEL: std::sync::LazyLock<Model> = std::sync::LazyLock::new(|| {
+    // SAFETY: every x86-64 CPU answers these two questions. Newer compilers know that.
+    let [vendor, version] = [0, 1].map(|leaf| unsafe { std::arch::x86_64::__cpuid(leaf) });
+    Model {
+        is_intel: vendor.ebx.to_le_bytes() == *b"Genu",
+        family: (version.eax >> 8 & 0xf) + (version.eax >> 20 & 0xff),
+    }
 });
+
+/// Whether the CPU has `pext` and `pdep` in hardware. Before Zen 3, which is family 25, AMD's CPUs
+/// run them in microcode, a bit at a time.
+pub fn has_fast_pext() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return Avx2::detect().is_some() && (MODEL.is_intel || MODEL.family >= 25);
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
 
 #[cfg(target_arch = "x86_64")]
 impl sealed::Token for Avx512Vbmi {}

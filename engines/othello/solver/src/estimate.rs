@@ -21,16 +21,24 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// The same, for the few callers that are hot enough to be worth a copy.
     #[inline(always)]
     pub(super) fn estimate_inline(&self, bits: Bits, features: &K::Features) -> (i32, u64) {
-        let [moves, opponent_moves] = self.kernel.both_moves(bits);
+        let moves = self.both_moves(bits);
+        (self.estimate_with_moves(bits, features, moves), moves[0])
+    }
+
+    /// The evaluation of `bits`, for a caller that already has the moves of both sides.
+    #[inline(always)]
+    pub(super) fn estimate_with_moves(
+        &self,
+        bits: Bits,
+        features: &K::Features,
+        [own, others]: [u64; 2],
+    ) -> i32 {
         let counts = Counts {
             empties: self.empties(bits),
-            moves: (moves & self.squares()).count_ones(),
-            opponent_moves: (opponent_moves & self.squares()).count_ones(),
+            moves: own.count_ones(),
+            opponent_moves: others.count_ones(),
         };
-        (
-            self.estimate_with_mobility(bits, features, counts),
-            moves & self.squares(),
-        )
+        self.estimate_with_mobility(bits, features, counts)
     }
 
     /// The evaluation of `bits`, for a caller that already has its `counts`.

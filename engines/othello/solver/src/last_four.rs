@@ -1,12 +1,12 @@
 //! The last four empty squares, where most nodes are.
 //!
-//! Here a mispredicted branch costs more than a move. So there is no move generation: the flips of
-//! all empty squares are computed at once, before any branch needs them, and the last two squares are
-//! played out both ways without a branch. The very last is a count from a table, and not a node.
+//! There is no move generation: a square is legal if it flips. With four squares all flips are
+//! computed at once, in a vector. With fewer, the first move so often decides that each is looked up
+//! only when its turn comes. The very last square is a count from a table, and not a node.
 
 use std::hint::select_unpredictable;
 
-use searchbench_kit::cpu::here;
+use searchbench_kit::cpu::{Portable, here};
 
 use super::listing::Node;
 use super::state::{Machine, Solver};
@@ -14,13 +14,13 @@ use super::techniques::Technique::Stability;
 use super::techniques::Techniques;
 use searchbench_othello_rules::bitboard::lanes::{Lanes, Vectors};
 use searchbench_othello_rules::bitboard::rules::Rules;
-use searchbench_othello_rules::bitboard::{Bits, Ones};
+use searchbench_othello_rules::bitboard::{Bits, Kernel, Ones};
 
 /// Below every score.
 pub(super) const NO_MOVE: i32 = -127;
 
 /// A player who is known to have this many fewer stable discs than would do may still find enough.
-const STABLE_GAIN: i32 = 8;
+const STABLE_GAIN: i32 = 6;
 
 /// Up to four empty squares, a byte each.
 #[derive(Clone, Copy)]
@@ -28,8 +28,19 @@ struct Squares(u32);
 
 impl Squares {
     #[inline(always)]
-    fn get(self, index: u32) -> u32 {
-        self.0 >> (8 * index) & 63
+    fn unpack(self) -> [u32; 4] {
+        [
+            self.0 & 63,
+            self.0 >> 8 & 63,
+            self.0 >> 16 & 63,
+            self.0 >> 24,
+        ]
+    }
+
+    /// The first of `count` squares moved to the end.
+    #[inline(always)]
+    fn rotated(self, count: usize) -> Self {
+        Self(self.0 >> 8 | (self.0 & 63) << (8 * (count - 1)))
     }
 
     #[inline(always)]
@@ -78,7 +89,10 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             left &= left.wrapping_sub(1);
         }
         if legal == 0 {
-            return self.pass_at::<4>(bits, alpha, Squares(squares));
+            return match self.has_fast_pext {
+                true => self.pass_at::<4>(self.kernel, bits, alpha, Squares(squares)),
+                false => self.pass_at::<4>(Portable, bits, alpha, Squares(squares)),
+            };
         }
         let lone = (square & isa.splat(self.lone_squares(empty))).nonzero_lanes();
         let (players, opponents) = (children.player.spill(), children.opponent.spill());
@@ -91,56 +105,9 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 opponent: opponents[lane],
             };
             let rest = Squares(squares).without(lane as u32);
-            best = best.max(-self.last::<3>(child, !alpha, rest));
-            if best > alpha {
-                break;
-            }
-        }
-        best
-    }
-
-    #[inline(always)]
-    fn last<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
-        match self.best_square::<N>(bits, alpha, squares) {
-            NO_MOVE => self.pass_at::<N>(bits, alpha, squares),
-            best => best,
-        }
-    }
-
-    /// Kept out of line, or the compiler would hold on to every table entry for this rare path.
-    #[inline(never)]
-    fn pass_at<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
-        self.kernel.run(
-            here!(),
-            #[inline(always)]
-            move || match self.best_square::<N>(bits.passed(), !alpha, squares) {
-                NO_MOVE => bits.final_score(N),
-                best => -best,
-            },
-        )
-    }
-
-    /// Tries each of `N` squares until one beats `alpha`.
-    #[inline(always)]
-    fn best_square<const N: u32>(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
-        self.nodes += 1;
-        if N == 2 {
-            let (a, b) = (squares.get(0), squares.get(1));
-            return self.play_out(bits, a, b).max(self.play_out(bits, b, a));
-        }
-        let (mut flips, mut legal) = ([0; 4], 0);
-        for index in 0..N {
-            flips[index as usize] = self.kernel.flips(bits, squares.get(index));
-            legal |= u64::from(flips[index as usize] != 0) << index;
-        }
-        let mut best = NO_MOVE;
-        for index in Ones(legal) {
-            let next = bits.after(squares.get(index), flips[index as usize % 4]);
-            let rest = squares.without(index);
-            best = best.max(-if N == 4 {
-                self.last::<3>(next, !alpha, rest)
-            } else {
-                self.last::<2>(next, !alpha, rest)
+            best = best.max(-match self.has_fast_pext {
+                true => self.last::<3>(self.kernel, child, !alpha, rest),
+                false => self.last_three_without_tables(child, !alpha, rest),
             });
             if best > alpha {
                 break;
@@ -149,20 +116,90 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         best
     }
 
-    /// The score after the player takes `square`, and whoever can then takes `last`.
+    /// Kept out of line, since few CPUs need it.
+    #[inline(never)]
+    fn last_three_without_tables(&mut self, bits: Bits, alpha: i32, squares: Squares) -> i32 {
+        self.kernel.run(
+            here!(),
+            #[inline(always)]
+            move || self.last::<3>(Portable, bits, alpha, squares),
+        )
+    }
+
     #[inline(always)]
-    fn play_out(&self, bits: Bits, square: u32, last: u32) -> i32 {
-        let flips = self.kernel.flips(bits, square);
-        let player = bits.player | flips | 1 << square;
-        let (won, mut lost) = self.kernel.last_flips(player, last);
-        if self.squares() != u64::MAX {
-            // The count took the squares beyond a small board for the opponent's.
-            lost = self.kernel.last_flips(bits.opponent ^ flips, last).0;
+    fn last<const N: usize>(
+        &mut self,
+        kernel: impl Kernel,
+        bits: Bits,
+        alpha: i32,
+        squares: Squares,
+    ) -> i32 {
+        match self.best_square::<N>(kernel, bits, alpha, squares) {
+            NO_MOVE => self.pass_at::<N>(kernel, bits, alpha, squares),
+            best => best,
         }
-        // The score if the opponent ends up with the last square and flips nothing.
-        let score = 2 * player.count_ones() as i32 - self.squares().count_ones() as i32;
-        let gain = select_unpredictable(won > 0 || score >= 0, won + 1, 0);
-        let change = select_unpredictable(lost > 0, -lost, gain);
-        select_unpredictable(flips != 0, score + 2 * change, NO_MOVE)
+    }
+
+    /// Kept out of line, or the compiler would hold on to every table entry for this rare path.
+    #[inline(never)]
+    fn pass_at<const N: usize>(
+        &mut self,
+        kernel: impl Kernel,
+        bits: Bits,
+        alpha: i32,
+        squares: Squares,
+    ) -> i32 {
+        self.kernel.run(
+            here!(),
+            #[inline(always)]
+            move || match self.best_square::<N>(kernel, bits.passed(), !alpha, squares) {
+                NO_MOVE => bits.final_score(N as u32),
+                best => -best,
+            },
+        )
+    }
+
+    /// Tries each of `N` squares until one beats `alpha`.
+    #[inline(always)]
+    fn best_square<const N: usize>(
+        &mut self,
+        kernel: impl Kernel,
+        bits: Bits,
+        alpha: i32,
+        mut squares: Squares,
+    ) -> i32 {
+        self.nodes += 1;
+        let mut best = NO_MOVE;
+        for _ in 0..N {
+            let [square, others @ ..] = squares.unpack();
+            let flips = kernel.late_flips(bits, square, &others[..N - 1]);
+            if flips != 0 {
+                let (next, rest) = (bits.after(square, flips), squares.without(0));
+                best = best.max(-match N {
+                    4 => self.last::<3>(kernel, next, !alpha, rest),
+                    3 => self.last::<2>(kernel, next, !alpha, rest),
+                    _ => self.last_square(kernel, next, others[0]),
+                });
+                if best > alpha {
+                    break;
+                }
+            }
+            squares = squares.rotated(N);
+        }
+        best
+    }
+
+    /// The score once whoever can has taken the last `square`.
+    #[inline(always)]
+    fn last_square(&self, kernel: impl Kernel, bits: Bits, square: u32) -> i32 {
+        let (lost, mut won) = kernel.last_flips(bits.opponent, square);
+        if self.squares() != u64::MAX {
+            // The count took the squares beyond a small board for the player's.
+            won = kernel.last_flips(bits.player, square).0;
+        }
+        // The score if the player ends up with the square and flips nothing.
+        let score = self.area() - 2 * bits.opponent.count_ones() as i32;
+        let loss = select_unpredictable(lost > 0 || score <= 0, lost + 1, 0);
+        score + 2 * select_unpredictable(won > 0, won, -loss)
     }
 }

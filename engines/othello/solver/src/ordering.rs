@@ -22,7 +22,7 @@ const LOGARITHM: [u8; 32] = [
 ];
 
 /// With fewer empty squares, a null window to the end of the game is not worth a lookahead.
-pub(super) const MIN_LOOKAHEAD_EMPTIES: u32 = 16;
+pub(super) const MIN_LOOKAHEAD_EMPTIES: u32 = 14;
 
 /// A move that is expected to beat alpha by this much will very likely do so.
 const SAFE_MARGIN: i32 = 6 * DISC;
@@ -32,6 +32,31 @@ const HOPELESS_MARGIN: i32 = 10 * DISC;
 
 /// Past this, how much better than needed a move is no longer matters.
 const AMPLE_MARGIN: i32 = 16 * DISC;
+
+/// A lookahead seldom takes more than this off a move's cost.
+const LIKELY_CORRECTION: i32 = 600;
+
+/// What the first move should achieve.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Aim {
+    /// A wide window needs the best move, not just one that is good enough.
+    BestMove,
+    CutoffAtTheEnd,
+    CutoffAtADepth,
+}
+
+impl Aim {
+    /// The part of a move's cost that comes from what it is expected to be worth.
+    #[inline(always)]
+    fn cost_of_guess(self, guess: i32, alpha: i32) -> i32 {
+        let risk = (alpha + SAFE_MARGIN - guess).max(0);
+        match self {
+            Self::BestMove => -20 * guess,
+            Self::CutoffAtTheEnd => 20 * risk - 8 * guess,
+            Self::CutoffAtADepth => 20 * risk - 6 * guess,
+        }
+    }
+}
 
 impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// Gives each of the `children` of `bits` its cost.
@@ -64,41 +89,82 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         (alpha, beta): Window,
     ) -> Result<(), Cancelled> {
         let features = self.kernel.features(bits);
-        let probe = Effort::guessing(self.lookahead_depth(bits, &features, effort, (alpha, beta)));
+        let aim = match (beta - alpha > 1, self.reaches_the_end(bits, effort)) {
+            (true, _) => Aim::BestMove,
+            (false, true) => Aim::CutoffAtTheEnd,
+            (false, false) => Aim::CutoffAtADepth,
+        };
+        for child in &mut *children {
+            let features = self.features_of(child, bits, &features);
+            let moves @ [replies, _] = self.both_moves(child.bits);
+            child.guess = -self.estimate_with_moves(child.bits, &features, moves);
+            let (work, exposure) = (
+                self.log_replies(replies),
+                self.potential_mobility(child.bits),
+            );
+            child.cost = aim.cost_of_guess(child.guess, alpha)
+                + match aim {
+                    Aim::BestMove => 18 * work,
+                    Aim::CutoffAtTheEnd => {
+                        36 * work + 60 * exposure + self.tempo_cost(bits, child, moves)
+                    }
+                    Aim::CutoffAtADepth => 50 * work + 90 * exposure,
+                };
+        }
+        match self.lookahead_depth(bits, &features, effort, (alpha, beta)) {
+            0 => Ok(()),
+            depth => self.price_by_search((bits, &features), children, depth, aim, (alpha, beta)),
+        }
+    }
+
+    /// Corrects the costs of the `children` that may turn out cheapest, by searching them to `depth`.
+    #[inline(always)]
+    fn price_by_search(
+        &mut self,
+        (bits, features): (Bits, &K::Features),
+        children: &mut [Child],
+        depth: u32,
+        aim: Aim,
+        (alpha, beta): Window,
+    ) -> Result<(), Cancelled> {
         let floor = (alpha - HOPELESS_MARGIN).max(-INFINITY);
         let ceiling = (beta + AMPLE_MARGIN).min(INFINITY);
-        let to_the_end = self.reaches_the_end(bits, effort);
+        let is_rival = |child: &Child, cheapest: i32| {
+            aim != Aim::CutoffAtTheEnd || child.cost - LIKELY_CORRECTION <= cheapest
+        };
+        children.sort_unstable_by_key(|child| child.cost);
+        if !is_rival(&children[1], children[0].cost) {
+            return Ok(());
+        }
+        let mut cheapest = i32::MAX;
         for child in children {
-            let flips = bits.opponent ^ child.bits.player;
-            let features = self
-                .kernel
-                .features_after(&features, child.square.into(), flips);
-            let (value, replies) = self.estimate(child.bits, &features);
-            let mut value = -value;
-            if probe.depth > 0 && value > floor - SAFE_MARGIN {
-                // The estimate breaks ties between moves that the window makes look alike.
+            if !is_rival(child, cheapest) {
+                break;
+            }
+            if child.guess > floor - SAFE_MARGIN {
+                let (features, probe) = (
+                    self.features_of(child, bits, features),
+                    Effort::guessing(depth),
+                );
                 let searched =
                     -self.look_ahead(child.bits, &features, probe, (-ceiling, -floor))?;
-                value = (3 * searched + value) / 4;
+                // The estimate breaks ties between moves that the window makes look alike.
+                let guess = (3 * searched + child.guess) / 4;
+                child.cost +=
+                    aim.cost_of_guess(guess, alpha) - aim.cost_of_guess(child.guess, alpha);
+                child.guess = guess;
             }
-            child.guess = value;
-            let (work, risk) = (
-                self.log_replies(replies),
-                (alpha + SAFE_MARGIN - value).max(0),
-            );
-            let exposure = self.potential_mobility(child.bits);
-            child.cost = if beta - alpha > 1 {
-                // A wide window needs the best move, not just one that is good enough.
-                18 * work - 20 * value
-            } else if to_the_end {
-                36 * work + 60 * exposure - 8 * value
-                    + 20 * risk
-                    + self.tempo_cost(bits, child, replies)
-            } else {
-                50 * work + 90 * exposure - 6 * value + 20 * risk
-            };
+            cheapest = cheapest.min(child.cost);
         }
         Ok(())
+    }
+
+    /// The features of a `child`, from those of its `parent`.
+    #[inline(always)]
+    fn features_of(&self, child: &Child, parent: Bits, features: &K::Features) -> K::Features {
+        let flips = parent.opponent ^ child.bits.player;
+        self.kernel
+            .features_after(features, child.square.into(), flips)
     }
 
     /// How deep to search each child in order to sort it: a small part of the search to come.
@@ -132,13 +198,12 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// What a move does to the spare moves that decide an endgame: those that only one side can
     /// play, and the lone squares.
     #[inline(always)]
-    fn tempo_cost(&self, parent: Bits, child: &Child, replies: u64) -> i32 {
+    fn tempo_cost(&self, parent: Bits, child: &Child, [replies, own]: [u64; 2]) -> i32 {
         if !self.uses(Mobility) {
             return 0;
         }
         let count = |squares: u64| squares.count_ones() as i32;
-        let (own, square) = (self.moves(child.bits.passed()), 1 << child.square);
-        let lone = self.lone_squares(self.empty(child.bits));
+        let (square, lone) = (1 << child.square, self.lone_squares(self.empty(child.bits)));
         180 * (count(replies & lone) - count(own & !replies)) - 220 * count(own & lone)
             + 60 * count(parent.opponent ^ child.bits.player)
             - 600 * count(square & self.corners())

@@ -20,7 +20,7 @@ use super::techniques::Techniques;
 pub(super) const MAX_SHALLOW_EMPTIES: u32 = 11;
 
 /// With fewer empty squares, looking up every child before searching any costs more than it saves.
-const MIN_HASH_CUTOFF_EMPTIES: u32 = 8;
+const MIN_HASH_CUTOFF_EMPTIES: u32 = 7;
 
 impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     /// Enters a position with at most [`MAX_SHALLOW_EMPTIES`].

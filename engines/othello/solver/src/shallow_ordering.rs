@@ -34,8 +34,8 @@ const LONE_SAVING: u64 = 10;
 const CORNER_SAVING: u64 = 12;
 const RIM_SAVING: u64 = 4;
 
-/// A player who has this many discs fewer than must be stable is still worth a look.
-const LIKELY_GAIN: i32 = 2;
+/// A move seldom makes every disc stable, so the look needs this many more discs than must be stable.
+const SPARE_DISCS: i32 = 1;
 
 /// A key is a cost above this many bits of index.
 const INDEX_BITS: u32 = MAX_LISTED.ilog2();
@@ -123,7 +123,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
             self.square_cost(isa, square, empty),
             isa.splat(self.stable_of(node)),
         );
-        if self.uses(Stability) && bits.player.count_ones() as i32 + LIKELY_GAIN >= needed {
+        if self.uses(Stability) && bits.player.count_ones() as i32 >= needed + SPARE_DISCS {
             let own = self.borders().stable(isa, child.opponent, left, stable);
             let shortfall = isa.splat(needed as u64).excess_over(own.count_ones());
             let enough = shortfall.equals(zero).without(is_spare).nonzero_lanes();

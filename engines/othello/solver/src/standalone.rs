@@ -62,7 +62,7 @@ pub fn with_last_squares<R>(
 }
 
 #[inline]
-fn table_and_stop() -> (Table<[u64; 2], Entry>, Stop) {
+pub(super) fn table_and_stop() -> (Table<[u64; 2], Entry>, Stop) {
     let table = Table::with_slots(SLOTS).expect("a small table fits in memory");
     (
         table,
@@ -71,7 +71,7 @@ fn table_and_stop() -> (Table<[u64; 2], Entry>, Stop) {
 }
 
 #[inline]
-fn shared<'a>(table: &'a Table<[u64; 2], Entry>, weights: &'a Weights) -> Shared<'a> {
+pub(super) fn shared<'a>(table: &'a Table<[u64; 2], Entry>, weights: &'a Weights) -> Shared<'a> {
     Shared {
         table,
         weights,

@@ -1,6 +1,6 @@
 //! One thread's share of the solver. The other modules each add a layer of the search to it.
 
-use searchbench_kit::cpu::{Portable, Site};
+use searchbench_kit::cpu::{Portable, Site, has_fast_pext};
 use searchbench_kit::parallel::ybwc::Worker;
 
 use super::entry::{Effort, Entry};
@@ -81,6 +81,8 @@ pub(super) struct Solver<'a, K, T> {
     pub(super) nodes: u64,
     pub(super) split_depth: u32,
     pub(super) history: History,
+    /// Whether the kernel's tables for the last squares pay on this CPU.
+    pub(super) has_fast_pext: bool,
     finished_disc: i32,
     /// One for each depth near the leaves. Kept here, they need no clearing.
     listings: [Listing; LISTINGS],
@@ -105,6 +107,7 @@ impl<'a, K: Machine, T: Techniques> Solver<'a, K, T> {
             nodes: 0,
             split_depth: shared.split_depth,
             history: History::new(),
+            has_fast_pext: has_fast_pext(),
             finished_disc: shared.finished_disc,
             listings: [Listing::EMPTY; LISTINGS],
             squares: board_mask(shared.size),
@@ -158,6 +161,13 @@ impl<'a, K: Machine, T: Techniques> Solver<'a, K, T> {
     #[inline(always)]
     pub(super) fn moves(&self, bits: Bits) -> u64 {
         self.kernel.moves(bits) & self.squares()
+    }
+
+    /// The player's moves, and the opponent's.
+    #[inline(always)]
+    pub(super) fn both_moves(&self, bits: Bits) -> [u64; 2] {
+        let [own, others] = self.kernel.both_moves(bits);
+        [own & self.squares(), others & self.squares()]
     }
 
     #[inline(always)]

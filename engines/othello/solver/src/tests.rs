@@ -1,6 +1,7 @@
 use searchbench_kit::Context;
-use searchbench_kit::cpu::{Backend, Portable};
-use searchbench_kit::parallel::{Stop, ybwc};
+use searchbench_kit::cpu::{Backend, Isa, Portable, dispatch};
+use searchbench_kit::parallel::Stop;
+use searchbench_kit::parallel::ybwc::{self, Worker};
 use searchbench_kit::table::Table;
 use searchbench_othello_rules::bitboard::{Bits, Kernel, Ones};
 use searchbench_othello_rules::testing::{either, played};
@@ -8,6 +9,7 @@ use searchbench_othello_rules::testing::{either, played};
 use super::entry::{CERTAIN, Effort};
 use super::goal::Goal;
 use super::pattern::{DISC, WEIGHTS};
+use super::standalone::{shared, table_and_stop};
 use super::state::{Shared, Solver};
 use super::techniques::All;
 
@@ -73,4 +75,22 @@ fn the_last_squares_give_a_true_bound_on_the_right_side_of_any_alpha() {
             }
         });
     }
+}
+
+#[test]
+fn a_cpu_with_a_slow_pext_finds_the_same_bounds_in_the_same_nodes() {
+    let (table, stop) = table_and_stop();
+    let [with_tables, without] = [true, false].map(|has_fast_pext| {
+        dispatch!(Backend::choose(false), |kernel| {
+            let mut solver =
+                Solver::new(kernel, All, shared(&table, WEIGHTS), Worker::alone(&stop));
+            solver.has_fast_pext = has_fast_pext;
+            Vec::from_iter((0..2000).map(|seed| {
+                let bits = Bits::of(&either(8, 4 + seed as u32 / 2 % 5, seed));
+                let bound = kernel.enter(|| solver.shallow(bits, seed as i32 % 61 - 30));
+                (bound, solver.nodes)
+            }))
+        })
+    });
+    assert_eq!(with_tables, without);
 }

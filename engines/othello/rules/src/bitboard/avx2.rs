@@ -6,7 +6,7 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_ref};
 use searchbench_kit::cpu::Avx2;
 
-use super::last_square::LINES;
+use super::last_squares::{COUNTED_LINES, FLIPPED_LINES, IN_SIGHT};
 use super::rays::{FLIPPABLE, RAYS, Rays, STEPS};
 use super::{Bits, Kernel, Row};
 
@@ -24,9 +24,25 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
+    fn late_flips(self, bits: Bits, square: u32, others: &[u32]) -> u64 {
+        let (square, mut player, mut flips) = (square as usize % 64, bits.player, 0);
+        for &other in others {
+            player &= IN_SIGHT[square][other as usize % 64];
+        }
+        for &(line, flipped) in &FLIPPED_LINES[square].0 {
+            // SAFETY: the token proves that the CPU has BMI2.
+            flips |= unsafe {
+                let discs = _pext_u64(player, line);
+                _pdep_u64(flipped[discs as usize % 256].into(), line)
+            };
+        }
+        flips
+    }
+
+    #[inline(always)]
     fn last_flips(self, player: u64, square: u32) -> (i32, i32) {
         let mut both = 0;
-        for &(line, counts) in &LINES[square as usize % 64].0 {
+        for &(line, counts) in &COUNTED_LINES[square as usize % 64].0 {
             // SAFETY: the token proves that the CPU has BMI2.
             let discs = unsafe { _pext_u64(player, line) };
             both += i32::from(counts[discs as usize % 256]);

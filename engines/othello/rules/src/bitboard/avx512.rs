@@ -33,6 +33,11 @@ macro_rules! kernel {
             }
 
             #[inline(always)]
+            fn late_flips(self, bits: Bits, square: u32, others: &[u32]) -> u64 {
+                self.avx2().late_flips(bits, square, others)
+            }
+
+            #[inline(always)]
             fn last_flips(self, player: u64, square: u32) -> (i32, i32) {
                 self.avx2().last_flips(player, square)
             }

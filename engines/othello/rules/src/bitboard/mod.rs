@@ -9,7 +9,7 @@ mod avx2;
 mod avx512;
 pub mod lanes;
 #[cfg(target_arch = "x86_64")]
-mod last_square;
+mod last_squares;
 mod portable;
 mod rays;
 pub mod rules;
@@ -52,6 +52,12 @@ pub trait Kernel: Isa {
 
     /// The discs that the player would flip from the empty `square`; none if it is illegal.
     fn flips(self, bits: Bits, square: u32) -> u64;
+
+    /// The [`flips`](Self::flips) from `square`, where only the `_others` are empty besides.
+    #[inline(always)]
+    fn late_flips(self, bits: Bits, square: u32, _others: &[u32]) -> u64 {
+        self.flips(bits, square)
+    }
 
     /// How many discs the player, and how many the opponent, would flip from `square` if it were the
     /// only empty one of the 8 by 8 board.

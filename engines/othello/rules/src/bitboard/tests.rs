@@ -1,3 +1,4 @@
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use searchbench_kit::cpu::{Backend, Portable, dispatch};
@@ -74,6 +75,25 @@ fn the_last_square_is_counted_as_the_portable_twin_counts_it() {
         let counts = dispatch!(Backend::choose(false), |kernel| kernel
             .last_flips(player, square));
         assert_eq!(counts, Portable.last_flips(player, square));
+    }
+}
+
+#[test]
+fn flips_by_table_are_those_of_the_portable_twin() {
+    let mut random = ChaCha8Rng::seed_from_u64(3);
+    for round in 0..60_000 {
+        let board = board_mask([8, 8, 6, 4][round % 4]);
+        let mut squares: Vec<_> = Ones(board).collect();
+        let (empty, _) = squares.partial_shuffle(&mut random, 1 + round / 4 % 4);
+        let discs = empty.iter().fold(board, |left, square| left ^ 1 << square);
+        let [a, b, c]: [u64; 3] = random.random();
+        let player = [a, a & b & c, a | b | c][round % 3] & discs;
+        let opponent = discs ^ player;
+        let bits = Bits { player, opponent };
+        on_every_isa!(|kernel| assert_eq!(
+            kernel.late_flips(bits, empty[0], &empty[1..]),
+            Portable.flips(bits, empty[0])
+        ));
     }
 }
 
