@@ -3,6 +3,8 @@
 //! It serves exact and selective passes to the end of the game, the shallower searches that order
 //! their moves, and searches to a depth. Values are in [`DISC`]s.
 
+use std::ops::Range;
+
 use arrayvec::ArrayVec;
 use searchbench_kit::Cancelled;
 use searchbench_kit::cpu::here;
@@ -10,7 +12,6 @@ use searchbench_kit::parallel::ybwc::{self, Best, Searcher, Worker};
 
 use super::entry::{CERTAIN, Effort, Entry, INFINITY, NO_SQUARE, Window};
 use super::local_table::TO_THE_END;
-use super::ordering::MIN_LOOKAHEAD_EMPTIES;
 use super::shallow::MAX_SHALLOW_EMPTIES;
 use super::shallow_eval_search::MAX_SHALLOW_EVAL_DEPTH;
 use super::sharing;
@@ -23,6 +24,10 @@ use searchbench_othello_rules::bitboard::{Bits, Ones};
 
 /// With fewer empty squares an exact search is as cheap as a good guess.
 const MIN_GUESSED_EMPTIES: u32 = 15;
+
+/// With this many empty squares pricing is quick, and is done while the children's entries come from
+/// memory.
+const PRICED_FIRST: Range<u32> = MAX_SHALLOW_EMPTIES + 2..16;
 
 type Children = ArrayVec<Child, { MAX_EMPTIES as usize }>;
 
@@ -207,11 +212,10 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 .iter()
                 .position(|child| child.square == entry.square)
         });
-        // Pricing that needs no search is done while the children's entries come from memory.
         let is_priced_first = remembered.is_none()
             && beta - alpha == 1
             && self.reaches_the_end(bits, effort)
-            && (MAX_SHALLOW_EMPTIES + 2..MIN_LOOKAHEAD_EMPTIES).contains(&effort.depth);
+            && PRICED_FIRST.contains(&effort.depth);
         if !is_priced_first && let Some(cutoff) = self.hash_cutoff(bits, children, effort, beta) {
             return Ok(cutoff);
         }

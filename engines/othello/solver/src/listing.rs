@@ -10,29 +10,37 @@ const ROOM: usize = 34_usize.next_multiple_of(MAX_WIDTH);
 /// More than the moves, and than the empty squares, of any [`Node`].
 pub(super) const MAX_LISTED: usize = 16;
 
-/// A child in the listing of its parent, and the alpha to search it with. It fits one register.
+/// A child in the listing of its parent, and the alpha to search it with. It fits two registers.
 #[derive(Clone, Copy)]
-pub(super) struct Node(i32);
+pub(super) struct Node {
+    /// Alpha above a byte of empty squares.
+    level: i32,
+    /// Ordering gives this last. Kept apart, it holds up nothing that needs only the level.
+    index: u32,
+}
 
 impl Node {
     #[inline(always)]
     pub(super) fn new(empties: u32, index: usize, alpha: i32) -> Self {
-        Self(alpha << 16 | (empties << 8) as i32 | index as i32)
+        Self {
+            level: alpha << 8 | empties as i32,
+            index: index as u32,
+        }
     }
 
     #[inline(always)]
     pub(super) fn empties(self) -> u32 {
-        (self.0 >> 8) as u32 % MAX_LISTED as u32
+        self.level as u32 % MAX_LISTED as u32
     }
 
     #[inline(always)]
     pub(super) fn index(self) -> usize {
-        self.0 as usize % MAX_LISTED
+        self.index as usize % MAX_LISTED
     }
 
     #[inline(always)]
     pub(super) fn alpha(self) -> i32 {
-        self.0 >> 16
+        self.level >> 8
     }
 }
 

@@ -6,8 +6,8 @@ use super::entry::{INFINITY, Window};
 use searchbench_kit::pages::prefetch;
 use searchbench_othello_rules::bitboard::Bits;
 
-/// About 200 kB. A larger table saves nodes, but loses as much to cache misses.
-const MAX_SLOT_BITS: u32 = 13;
+/// About 400 kB. A larger table saves nodes, but loses as much to cache misses.
+const MAX_SLOT_BITS: u32 = 14;
 
 /// The depth of a slot whose bounds are on the final score, in discs.
 pub(super) const TO_THE_END: u32 = 0;

@@ -22,7 +22,7 @@ const LOGARITHM: [u8; 32] = [
 ];
 
 /// With fewer empty squares, a null window to the end of the game is not worth a lookahead.
-pub(super) const MIN_LOOKAHEAD_EMPTIES: u32 = 14;
+const MIN_LOOKAHEAD_EMPTIES: u32 = 14;
 
 /// A move that is expected to beat alpha by this much will very likely do so.
 const SAFE_MARGIN: i32 = 6 * DISC;

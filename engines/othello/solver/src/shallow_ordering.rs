@@ -18,12 +18,12 @@ use super::techniques::Techniques;
 /// By the number of replies, of which a corner counts twice. To leave none is hardly better than
 /// one: we must then move again.
 const REPLIES_COST: [u8; 16] = [
-    20, 25, 50, 75, 100, 122, 142, 160, 176, 190, 202, 212, 222, 232, 242, 252,
+    0, 5, 30, 55, 80, 102, 122, 140, 156, 170, 182, 192, 202, 212, 222, 232,
 ];
 
 /// By how many more pairs of stable discs the move would need to beat alpha.
 const SHORTFALL_COST: [u8; 16] = [
-    10, 42, 56, 66, 74, 81, 87, 92, 97, 101, 105, 109, 112, 115, 118, 121,
+    0, 32, 46, 56, 64, 71, 77, 82, 87, 91, 95, 99, 102, 105, 108, 111,
 ];
 
 /// Where replies are not known, each square that looks like one costs two to this power.
@@ -39,6 +39,9 @@ const SPARE_DISCS: i32 = 1;
 
 /// A key is a cost above this many bits of index.
 const INDEX_BITS: u32 = MAX_LISTED.ilog2();
+
+/// Above the key of every child, with room for a cost on top.
+const SPARE_KEY: u64 = 1 << 15;
 
 /// The key of the child whose turn it is. All with lower keys have had theirs.
 #[derive(Clone, Copy)]
@@ -132,33 +135,28 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 let own = own.spill()[enough.trailing_zeros() as usize % V::WIDTH];
                 return Break(2 * own.count_ones() as i32 - self.area());
             }
-            (cost, stable) = (
-                cost + (shortfall >> 1).look_up(SHORTFALL_COST),
-                stable | own,
-            );
+            let pairs = (shortfall - shortfall.excess_over(isa.splat(31))) >> 1;
+            (cost, stable) = (cost + pairs.look_up(SHORTFALL_COST), stable | own);
         }
         let replies = if LAST_FOUR { zero } else { rules.moves(child) };
-        cost = cost
-            + if LAST_FOUR {
-                self.exposure_cost(isa, child, left)
-            } else {
-                self.replies_cost(isa, replies)
-            };
-        // The index carries a cost of one, so that only spare keys are zero.
-        let index = isa.load_first([16, 17, 18, 19, 20, 21, 22, 23]) + isa.splat(first as u64);
-        let key = ((cost << INDEX_BITS) + index).without(is_spare);
+        let mobility = match LAST_FOUR {
+            true => self.exposure_cost(isa, child, left),
+            false => self.replies_cost(isa, replies),
+        };
+        let index = isa.load_first([0, 1, 2, 3, 4, 5, 6, 7]) + isa.splat(first as u64);
 
         let (listing, first) = (self.listing_mut(node.empties()), first % MAX_LISTED);
-        let earlier = if first == 0 {
-            zero
-        } else {
-            isa.load_first(listing.keys)
+        let earlier = match first {
+            0 => isa.splat(u64::MAX),
+            _ => isa.load_first(listing.keys),
         };
-        let keys = earlier << u16::BITS | key;
+        // The costs come last, and the next node waits for them, so all else is joined first.
+        let rest = earlier << u16::BITS | is_spare & isa.splat(SPARE_KEY) | index;
+        let keys = rest + ((cost + mobility) << INDEX_BITS);
         keys.store(&mut listing.keys);
         listing.put(first, child, replies);
         stable.store(&mut listing.stable[first..]);
-        Continue(Turn(keys.lowest_quarter(1)))
+        Continue(Turn(keys.lowest_quarter(0)))
     }
 
     /// The `empty` squares beside a disc of the side that has moved, as a guess at the replies.

@@ -30,11 +30,8 @@ impl Kernel for Avx2 {
             player &= IN_SIGHT[square][other as usize % 64];
         }
         for &(line, flipped) in &FLIPPED_LINES[square].0 {
-            // SAFETY: the token proves that the CPU has BMI2.
-            flips |= unsafe {
-                let discs = _pext_u64(player, line);
-                _pdep_u64(flipped[discs as usize % 256].into(), line)
-            };
+            // SAFETY: the token proves that the CPU has BMI2, and a line has up to eight squares.
+            flips |= unsafe { _pdep_u64(entry(flipped, line, player).into(), line) };
         }
         flips
     }
@@ -43,9 +40,8 @@ impl Kernel for Avx2 {
     fn last_flips(self, player: u64, square: u32) -> (i32, i32) {
         let mut both = 0;
         for &(line, counts) in &COUNTED_LINES[square as usize % 64].0 {
-            // SAFETY: the token proves that the CPU has BMI2.
-            let discs = unsafe { _pext_u64(player, line) };
-            both += i32::from(counts[discs as usize % 256]);
+            // SAFETY: the token proves that the CPU has BMI2, and a line has up to eight squares.
+            both += i32::from(unsafe { entry(counts, line, player) });
         }
         (both & 0xff, both >> 8)
     }
@@ -67,6 +63,17 @@ impl Kernel for Avx2 {
         }
         cast(sum)
     }
+}
+
+/// The entry for those of the `discs` that lie on the `line`.
+///
+/// # Safety
+/// The `line` must have at most eight squares.
+#[target_feature(enable = "bmi2")]
+#[inline]
+unsafe fn entry<T: Copy>(table: &[T; 256], line: u64, discs: u64) -> T {
+    // SAFETY: eight squares give at most eight bits.
+    unsafe { *table.get_unchecked(_pext_u64(discs, line) as usize) }
 }
 
 #[target_feature(enable = "avx2")]

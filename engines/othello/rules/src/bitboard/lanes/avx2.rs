@@ -166,13 +166,8 @@ impl Lanes for Register {
 
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
-        // The other bytes of a lane get their highest bit set, for which the shuffle gives zero.
-        let (last, blanks) = (
-            cast([15_u64; LANES]),
-            cast([0x8080_8080_8080_8000_u64; LANES]),
-        );
-        let index = avx2!(_mm256_or_si256(_mm256_min_epu8(self.0, last), blanks));
-        Self(avx2!(_mm256_shuffle_epi8(cast([table; 2]), index)))
+        // The other bytes of a lane are zero, and so get the first entry.
+        Self(avx2!(_mm256_shuffle_epi8(cast([table; 2]), self.0)))
     }
 
     #[inline(always)]

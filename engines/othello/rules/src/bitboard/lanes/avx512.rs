@@ -125,13 +125,7 @@ impl Lanes for Register {
 
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
-        const LOW_BYTES: u64 = 0x0101_0101_0101_0101;
-        let index = avx512!(_mm512_min_epu8(self.0, cast([15_u8; 64])));
-        Self(avx512!(_mm512_maskz_shuffle_epi8(
-            LOW_BYTES,
-            cast([table; 4]),
-            index
-        )))
+        Self(avx512!(_mm512_shuffle_epi8(cast([table; 4]), self.0)))
     }
 
     #[inline(always)]

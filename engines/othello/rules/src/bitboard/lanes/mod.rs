@@ -98,8 +98,7 @@ pub trait Lanes:
     /// `self` less `other`, or zero if that is negative. Both must be below 256.
     fn excess_over(self, other: Self) -> Self;
 
-    /// The entry of `table` for each lane's number, which must be below 256. The last entry stands
-    /// for all later ones.
+    /// The entry of `table` for each lane's number, which must be below 16. The first entry must be zero.
     fn look_up(self, table: [u8; 16]) -> Self;
 
     /// A bit for each lane, from the lowest: whether it is not zero.

@@ -118,7 +118,7 @@ impl Lanes for Words {
 
     #[inline(always)]
     fn look_up(self, table: [u8; 16]) -> Self {
-        self.each(|index| table[index.min(15) as usize].into())
+        self.each(|index| table[index as usize % 16].into())
     }
 
     #[inline(always)]

@@ -12,7 +12,8 @@ fn check_operations<V: Vectors>(isa: V, random: &mut ChaCha8Rng) {
     // Shifts of any size give zero bytes, small numbers and zero words.
     let mut word = |_| (random.random::<u64>()).unbounded_shr(random.random_range(0..70));
     let (a, b): ([u64; MAX_WIDTH], _) = (std::array::from_fn(&mut word), std::array::from_fn(word));
-    let table: [u8; 16] = random.random();
+    let mut table: [u8; 16] = random.random();
+    table[0] = 0;
     let check = |vector: &dyn Fn(V::Lanes, V::Lanes) -> V::Lanes,
                  plain: &dyn Fn(u64, u64) -> u64| {
         let found = vector(isa.load_first(a), isa.load_first(b)).spill();
@@ -41,8 +42,8 @@ fn check_operations<V: Vectors>(isa: V, random: &mut ChaCha8Rng) {
     check(&|a, b| (a & byte).excess_over(b & byte), &|a, b| {
         (a as u8).saturating_sub(b as u8).into()
     });
-    check(&|a, _| (a & byte).look_up(table), &|a, _| {
-        table[usize::from(a as u8).min(15)].into()
+    check(&|a, _| (a & isa.splat(15)).look_up(table), &|a, _| {
+        table[a as usize % 16].into()
     });
 
     let (lanes, words) = (isa.load_first(a), &a[..V::WIDTH]);
