@@ -2,7 +2,7 @@
 //!
 //! While every thread is busy, a node waits for its eldest child. With many threads that leaves half
 //! of them idle, so then a node offers all its children at once, each with the doubt that it casts on
-//! the next. Helpers take the least doubtful work, and leave alone what is probably needless.
+//! the next. Helpers take the least doubtful work first.
 
 use searchbench_kit::Parameter;
 use searchbench_kit::parallel::ybwc::Offer;
@@ -52,7 +52,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     }
 
     /// The offer of all the children at once, if workers are idle. Children that `are_priced` carry
-    /// their own doubts. Without those, it takes an earlier pass's `entry` that expects no cut-off.
+    /// their own doubts. Without those, it takes an `entry` of any depth that expects no cut-off.
     #[inline(always)]
     pub(super) fn early_offer(
         &self,
@@ -65,8 +65,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         if beta - alpha > 1 || self.worker.idle_workers() < MANY_IDLE {
             return None;
         }
-        let failed_before =
-            entry.is_some_and(|entry| entry.effort.depth >= effort.depth && entry.upper <= alpha);
+        let failed_before = entry.is_some_and(|entry| entry.upper <= alpha);
         self.offer(bits, effort)
             .filter(|_| are_priced || failed_before)
     }

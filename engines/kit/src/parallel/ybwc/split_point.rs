@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::Best;
 
 /// This much [doubt](super::Searcher::doubt) makes work as unappealing as one ply less would.
-const DOUBT_PER_PLY: u64 = 8;
+const DOUBT_PER_PLY: u64 = 20;
 
-/// Work that is needed less than one time in fourteen is left to its owner. A helper that took it
-/// would be missed when better work turns up.
-const MAX_DOUBT: u64 = 170;
+/// Work with more doubt is left to its owner. The limit is high, because even unlikely work is better
+/// than none, and a cut-off soon frees its helper.
+const MAX_DOUBT: u64 = 1000;
 
 pub(super) struct Brother<C> {
     child: C,

@@ -122,16 +122,16 @@ fn work_appeals_less_until_the_brothers_that_may_cut_it_off_have_failed() {
             10,
         ))
     };
-    let above = split(None, [150, 1000, 0]);
+    let above = split(None, [960, 1000, 0]);
     let place = Place {
         split: Arc::clone(&above),
         index: 1,
     };
     let below = split(Some(place), [10, 40, 0]);
     let sure = below.most_appeal();
-    assert_eq!(below.appeal(), sure - 150);
+    assert_eq!(below.appeal(), sure - 960);
     below.take();
-    assert_eq!(below.appeal(), sure - 160);
+    assert_eq!(below.appeal(), sure - 970);
     below.take();
     assert_eq!(below.appeal(), 0, "too doubtful for a helper");
     above.report(0, Best::new(0, ()));
