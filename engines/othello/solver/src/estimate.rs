@@ -8,9 +8,9 @@ use crate::pattern::{self, Counts};
 use searchbench_othello_rules::bitboard::Bits;
 
 impl<K: Machine, T: Techniques> Solver<'_, K, T> {
-    /// The evaluation of `bits`, and the player's moves.
+    /// The evaluation of `bits`.
     #[inline]
-    pub(super) fn estimate(&self, bits: Bits, features: &K::Features) -> (i32, u64) {
+    pub(super) fn estimate(&self, bits: Bits, features: &K::Features) -> i32 {
         self.kernel.run(
             here!(),
             #[inline(always)]
@@ -20,9 +20,8 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
 
     /// The same, for the few callers that are hot enough to be worth a copy.
     #[inline(always)]
-    pub(super) fn estimate_inline(&self, bits: Bits, features: &K::Features) -> (i32, u64) {
-        let moves = self.both_moves(bits);
-        (self.estimate_with_moves(bits, features, moves), moves[0])
+    pub(super) fn estimate_inline(&self, bits: Bits, features: &K::Features) -> i32 {
+        self.estimate_with_moves(bits, features, self.both_moves(bits))
     }
 
     /// The evaluation of `bits`, for a caller that already has the moves of both sides.

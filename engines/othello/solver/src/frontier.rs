@@ -40,9 +40,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
                 let flips = isa.flips(bits, first);
                 self.nodes += 1;
                 let first_features = isa.features_after(features, first, flips);
-                let mut best = -self
-                    .estimate_inline(bits.after(first, flips), &first_features)
-                    .0;
+                let mut best = -self.estimate_inline(bits.after(first, flips), &first_features);
                 if best >= beta {
                     self.history.note_cutoff(1, first, 0);
                     return best;

@@ -188,8 +188,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         let depth = (effort.depth as i32 + 3 - least as i32) / 3
             + principal_bonus * i32::from(is_principal);
         // Where no move is good enough all are searched, and their order matters little.
-        if depth <= 0 || !is_principal && self.estimate(bits, features).0 < alpha - HOPELESS_MARGIN
-        {
+        if depth <= 0 || !is_principal && self.estimate(bits, features) < alpha - HOPELESS_MARGIN {
             return 0;
         }
         effort.depth.saturating_sub(3).min(depth as u32)

@@ -39,7 +39,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
         let margin = error * tenths / 10;
 
         let features = self.kernel.features(bits);
-        let estimate = self.estimate(bits, &features).0;
+        let estimate = self.estimate(bits, &features);
         let bar = low + grid / 2 + margin;
         if bar <= estimate + SLACK
             && bar < 64 * DISC

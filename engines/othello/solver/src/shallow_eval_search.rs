@@ -48,7 +48,7 @@ impl<K: Machine, T: Techniques> Solver<'_, K, T> {
     ) -> i32 {
         if depth == 0 {
             self.nodes += 1;
-            return self.estimate(bits, features).0;
+            return self.estimate(bits, features);
         }
         self.enter_ply(bits, features, self.moves(bits), depth, window)
     }
